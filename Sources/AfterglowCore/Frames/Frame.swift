@@ -1,0 +1,51 @@
+/// Pixels in memory, in the layout that a decoder gives or an encoder takes.
+public struct Frame: Sendable {
+    /// The longest side that a frame may have.
+    public static let maximumSide = 32_768
+    /// The most pixels that a frame may have: 16,384 squared.
+    public static let maximumArea = 1 << 28
+
+    public let format: PixelFormat
+    public let size: Size
+    public let planes: [Plane]
+
+    /// Wraps planes that are already filled. They must have the layouts and sizes that `format` calls for.
+    public init(format: PixelFormat, size: Size, planes: [Plane]) throws {
+        try Self.check(size)
+        try format.check()
+        guard planes.map(\.layout) == format.planes,
+            planes.indices.allSatisfy({ planes[$0].size == format.size(ofPlane: $0, inFrameOf: size) })
+        else { throw AfterglowError("the planes do not match a \(size) frame of \(format)") }
+        self.format = format
+        self.size = size
+        self.planes = planes
+    }
+
+    /// A frame of undefined pixels. Its planes follow each other in one block.
+    /// - Parameter rowAlignment: Rows start at multiples of this many bytes; 1 leaves no gaps at all.
+    public init(format: PixelFormat, size: Size, rowAlignment: Int = 64, allocator: any Allocator) throws {
+        try Self.check(size)
+        let sizes = format.planes.indices.map { format.size(ofPlane: $0, inFrameOf: size) }
+        let rows = zip(sizes, format.planes).map { ($0.width * $1.byteCount).roundedUp(toMultipleOf: rowAlignment) }
+        let memory = try allocator.allocate(byteCount: zip(sizes, rows).reduce(0) { $0 + $1.0.height * $1.1 })
+        var offset = 0
+        let planes = try sizes.indices.map { index in
+            defer { offset += rows[index] * sizes[index].height }
+            return try Plane(
+                memory: memory, offset: offset, bytesPerRow: rows[index], size: sizes[index],
+                layout: format.planes[index])
+        }
+        try self.init(format: format, size: size, planes: planes)
+    }
+
+    /// Fails for a size that is empty or beyond the limits.
+    public static func check(_ size: Size) throws {
+        guard (1...maximumSide).contains(size.width), (1...maximumSide).contains(size.height),
+            size.width * size.height <= maximumArea
+        else {
+            throw AfterglowError(
+                "a picture of \(size) is outside the limits: 1 to \(maximumSide) pixels a side, "
+                    + "\(maximumArea / 1_000_000) megapixels in all")
+        }
+    }
+}

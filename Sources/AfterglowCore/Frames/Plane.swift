@@ -1,0 +1,42 @@
+/// Rows of elements in memory.
+public struct Plane: Sendable {
+    public let memory: Memory
+    /// Where the first row starts in `memory`, in bytes.
+    public let offset: Int
+    public let bytesPerRow: Int
+    public let size: Size
+    public let layout: BufferLayout
+
+    /// Fails unless every row lies inside `memory` and every sample is aligned to its own size.
+    public init(memory: Memory, offset: Int = 0, bytesPerRow: Int, size: Size, layout: BufferLayout) throws {
+        let sides = 1...Int(Int32.max)
+        guard sides.contains(size.width), sides.contains(size.height), sides.contains(bytesPerRow),
+            (0...memory.byteCount).contains(offset), bytesPerRow >= size.width * layout.byteCount,
+            (size.height - 1) * bytesPerRow + size.width * layout.byteCount
+                <= min(memory.byteCount - offset, Int(Int32.max)),
+            (Int(bitPattern: memory.address) | offset | bytesPerRow) % layout.sample.byteCount == 0
+        else {
+            throw AfterglowError(
+                "a \(size) plane with rows of \(bytesPerRow) bytes does not fit its \(memory.byteCount) bytes of "
+                    + "memory, is over 2 GB, or is not aligned to its samples")
+        }
+        self.memory = memory
+        self.offset = offset
+        self.bytesPerRow = bytesPerRow
+        self.size = size
+        self.layout = layout
+    }
+
+    /// The bytes from the first element to the end of the last.
+    public var byteCount: Int { (size.height - 1) * bytesPerRow + size.width * layout.byteCount }
+
+    /// Calls `body` with the plane's bytes. Write to them only before the plane is shared.
+    public func withBytes<Result>(_ body: (UnsafeMutableRawBufferPointer) throws -> Result) throws -> Result {
+        guard let address = memory.address else {
+            throw AfterglowError("the frame is on a device; render it to the host before reading it")
+        }
+        return try withExtendedLifetime(memory) {
+            try body(UnsafeMutableRawBufferPointer(start: address + offset, count: byteCount))
+        }
+    }
+}

@@ -1,0 +1,18 @@
+/// A place or an offset, in pixels unless said otherwise, with y down.
+public struct Point: Hashable, Sendable {
+    public static let zero = Point(x: 0, y: 0)
+
+    public var x: Double
+    public var y: Double
+
+    public init(x: Double, y: Double) {
+        self.x = x
+        self.y = y
+    }
+
+    public var length: Double { (x * x + y * y).squareRoot() }
+
+    public static func + (a: Point, b: Point) -> Point { Point(x: a.x + b.x, y: a.y + b.y) }
+    public static func - (a: Point, b: Point) -> Point { Point(x: a.x - b.x, y: a.y - b.y) }
+    public static func * (a: Point, factor: Double) -> Point { Point(x: a.x * factor, y: a.y * factor) }
+}

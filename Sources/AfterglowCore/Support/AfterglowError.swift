@@ -1,0 +1,18 @@
+/// A failure, worded for the user: it names the file, option or effect, the cause and the cure.
+public struct AfterglowError: Error, Equatable, CustomStringConvertible {
+    /// Who can mend it.
+    public enum Kind: Sendable {
+        /// An option or parameter is unknown or out of range.
+        case usage
+        /// The input is bad, or the work failed.
+        case failure
+    }
+
+    public let kind: Kind
+    public let description: String
+
+    public init(_ description: String, kind: Kind = .failure) {
+        self.kind = kind
+        self.description = description
+    }
+}

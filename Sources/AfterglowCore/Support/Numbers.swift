@@ -1,0 +1,24 @@
+extension Comparable {
+    /// The nearest value in `range`.
+    @inlinable
+    public func clamped(to range: ClosedRange<Self>) -> Self { min(max(self, range.lowerBound), range.upperBound) }
+}
+
+extension Int {
+    /// Rounds without trapping: NaN gives 0, and what lies beyond ±2^52 gives that limit.
+    @inlinable
+    public init(saturating value: some BinaryFloatingPoint, _ rule: FloatingPointRoundingRule = .toNearestOrAwayFromZero) {
+        self = value.isNaN ? 0 : Int(Double(value).rounded(rule).clamped(to: -0x1p52...0x1p52))
+    }
+
+    /// The quotient, rounded down or up and not toward zero. `divisor` is positive.
+    @inlinable
+    public func divided(by divisor: Int, roundingUp: Bool) -> Int {
+        let (quotient, remainder) = quotientAndRemainder(dividingBy: divisor)
+        return quotient + (roundingUp ? (remainder > 0 ? 1 : 0) : (remainder < 0 ? -1 : 0))
+    }
+
+    /// The least multiple of `step` that is not below this.
+    @inlinable
+    public func roundedUp(toMultipleOf step: Int) -> Int { divided(by: step, roundingUp: true) * step }
+}
