@@ -12,6 +12,14 @@ let package = Package(
         .target(name: "AfterglowCore", dependencies: ["AfterglowKernel"]),
 
         // Media
+        .systemLibrary(
+            name: "CLibav", pkgConfig: "libavformat",
+            providers: [.apt(["libavformat-dev", "libswscale-dev", "libswresample-dev"])]),
+        // vips.pc asks for -pthread, which SwiftPM warns about. Its headers need only GLib's paths.
+        .systemLibrary(name: "CVips", pkgConfig: "glib-2.0", providers: [.apt(["libvips-dev"])]),
+        .target(name: "AfterglowMedia", dependencies: ["AfterglowCore", "CLibav", "CVips"]),
+        .target(name: "TestSupport", path: "Tests/TestSupport"),
+        .testTarget(name: "AfterglowMediaTests", dependencies: ["AfterglowMedia", "TestSupport"]),
 
         // Tools
 

@@ -1,0 +1,82 @@
+import AfterglowCore
+import CLibav
+
+/// Interleaves the packets of several streams into a container.
+final class Muxer {
+    let name: String
+    let type: FileFormat
+    let context: UnsafeMutablePointer<AVFormatContext>
+    private let file: OutputFile?
+    private let options: [String: String]
+
+    convenience init(_ file: OutputFile, type: FileFormat) throws {
+        // The index goes first, so that the file plays while it downloads. A pipe cannot go back to put it there.
+        let flags = file.draftPath == nil ? "frag_keyframe+empty_moov+delay_moov" : "faststart"
+        try self.init(
+            name: file.name, url: file.draftPath.map { "file:" + $0 } ?? "pipe:\(file.descriptor)",
+            format: type == .mkv ? "matroska" : type.rawValue, type: type, file: file,
+            options: ["movflags": flags + "+write_colr"])
+    }
+
+    /// - Parameter type: The kind of file whose rules for sound apply.
+    init(name: String, url: String, format: String, type: FileFormat, file: OutputFile?, options: [String: String])
+        throws
+    {
+        Libav.setUp
+        var made: UnsafeMutablePointer<AVFormatContext>?
+        try Libav.check(avformat_alloc_output_context2(&made, nil, format, url), "\(name): cannot write \(format)")
+        context = try Libav.allocated(made)
+        self.name = name
+        self.type = type
+        self.file = file
+        self.options = options
+        guard context.pointee.oformat.pointee.flags & AVFMT_NOFILE == 0 else { return }
+        try check(Libav.with(options: options) { avio_open2(&context.pointee.pb, url, AVIO_FLAG_WRITE, nil, $0) })
+    }
+
+    deinit {
+        avio_closep(&context.pointee.pb)
+        avformat_free_context(context)
+    }
+
+    /// Adds to an encoder's settings what the container needs of it.
+    func prepare(_ encoder: UnsafeMutablePointer<AVCodecContext>) {
+        if context.pointee.oformat.pointee.flags & AVFMT_GLOBALHEADER != 0 {
+            encoder.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER
+        }
+    }
+
+    func addStream(for encoder: Codec) throws -> Demuxer.Stream {
+        let stream = try Libav.allocated(avformat_new_stream(context, nil))
+        try check(avcodec_parameters_from_context(stream.pointee.codecpar, encoder.context))
+        stream.pointee.time_base = encoder.context.pointee.time_base
+        return stream
+    }
+
+    func addStream(copying source: Demuxer.Stream) throws -> Demuxer.Stream {
+        let stream = try Libav.allocated(avformat_new_stream(context, nil))
+        try check(avcodec_parameters_copy(stream.pointee.codecpar, source.pointee.codecpar))
+        stream.pointee.codecpar.pointee.codec_tag = 0
+        stream.pointee.time_base = source.pointee.time_base
+        return stream
+    }
+
+    /// Writes the header, once all streams are added. Their time bases may change.
+    func start() throws { try check(Libav.with(options: options) { avformat_write_header(context, $0) }) }
+
+    /// Takes over a packet whose times are in `timeBase`.
+    func write(_ packet: Packet, to stream: Demuxer.Stream, timeBase: AVRational) throws {
+        av_packet_rescale_ts(packet.pointer, timeBase, stream.pointee.time_base)
+        packet.pointer.pointee.stream_index = stream.pointee.index
+        packet.pointer.pointee.pos = -1
+        try check(av_interleaved_write_frame(context, packet.pointer))
+    }
+
+    func finish() throws {
+        try check(av_write_trailer(context))
+        try check(avio_closep(&context.pointee.pb))
+        try file?.commit()
+    }
+
+    private func check(_ status: Int32) throws { try Libav.check(status, "\(name): cannot write") }
+}

@@ -1,0 +1,116 @@
+import AfterglowCore
+import CLibav
+
+/// Decodes sound and encodes it again, trimmed or padded to the sample so that it stays where its timestamps put it.
+final class SoundConverter {
+    let encoder: Codec
+    private let decoder: Codec
+    private let source: Demuxer.Stream
+    private let file: String
+    private let queue: OpaquePointer
+    private var resampler: OpaquePointer?
+    /// The rate, sample format and channel count that the resampler was made for.
+    private var input: [Int32] = []
+    /// Samples that were queued, and that were encoded.
+    private var queuedCount = 0
+    private var encodedCount = 0
+
+    init(_ source: Demuxer.Stream, file: String, encoder name: String, for muxer: Muxer) throws {
+        self.source = source
+        self.file = file
+        decoder = try Codec(decoding: source, file: file)
+        let (rate, channels) = (source.parameters.sample_rate, min(source.parameters.ch_layout.nb_channels, 8))
+        let isLossless = name == "flac" || name == "alac"
+        let keepsRate = isLossless || (name == "aac" && [22050, 24000, 32000, 44100].contains(rate))
+        let formats = ["aac": AV_SAMPLE_FMT_FLTP, "libopus": AV_SAMPLE_FMT_FLT, "flac": AV_SAMPLE_FMT_S32]
+        encoder = try Codec(encoder: name, file: muxer.name) { encoder in
+            encoder.pointee.sample_rate = keepsRate ? rate : 48000
+            encoder.pointee.time_base = AVRational(num: 1, den: encoder.pointee.sample_rate)
+            encoder.pointee.sample_fmt = formats[name] ?? AV_SAMPLE_FMT_S32P
+            // Of the layouts for 3 to 7 channels, 5.1 is the one that every encoder and player takes.
+            av_channel_layout_default(&encoder.pointee.ch_layout, channels > 2 ? 6 : channels)
+            if !isLossless { encoder.pointee.bit_rate = Int64(channels > 2 ? 384_000 : channels * 96_000) }
+            muxer.prepare(encoder)
+        }
+        let output = encoder.context.pointee
+        queue = try Libav.allocated(av_audio_fifo_alloc(output.sample_fmt, output.ch_layout.nb_channels, 4096))
+    }
+
+    deinit {
+        swr_free(&resampler)
+        av_audio_fifo_free(queue)
+    }
+
+    /// Converts one packet, or ends the track for nil.
+    /// - Parameters:
+    ///   - origin: The time on the container's clock, in seconds, at which the output starts.
+    ///   - length: Seconds of output after which the rest is cut.
+    func convert(_ packet: Packet?, origin: Double, length: Double, _ send: (Packet, AVRational) throws -> Void) throws
+    {
+        let output = encoder.context.pointee
+        let isGood = try decoder.decode(packet) { try resample($0, origin: origin) }
+        // The first packets of a stream that was joined midway lack what came before them.
+        guard isGood || queuedCount == 0 else {
+            throw AfterglowError.damaged(
+                file, after: Double(encodedCount) / Double(output.sample_rate), "its sound has errors")
+        }
+        if packet == nil, resampler != nil { try enqueue(nil) }
+        let limit = Int(saturating: length * Double(output.sample_rate))
+        let block = Int(output.frame_size > 0 ? output.frame_size : 1024)
+        while case let left = min(queuedCount, limit) - encodedCount, left >= (packet == nil ? 1 : block) {
+            let frame = try emptyFrame(samples: Int32(min(left, block)))
+            av_audio_fifo_read(queue, frame.field(\.data), frame.pointer.pointee.nb_samples)
+            frame.pointer.pointee.pts = Int64(encodedCount)
+            encodedCount += min(left, block)
+            try encoder.encode(frame) { try send($0, output.time_base) }
+        }
+        if packet == nil { try encoder.encode(nil) { try send($0, output.time_base) } }
+    }
+
+    private func resample(_ frame: LibavFrame, origin: Double) throws {
+        let (fields, output) = (frame.pointer.pointee, encoder.context)
+        if input != [fields.sample_rate, fields.format, fields.ch_layout.nb_channels] {
+            input = [fields.sample_rate, fields.format, fields.ch_layout.nb_channels]
+            swr_free(&resampler)
+            swr_alloc_set_opts2(
+                &resampler, &output.pointee.ch_layout, output.pointee.sample_fmt, output.pointee.sample_rate,
+                &frame.pointer.pointee.ch_layout, AVSampleFormat(fields.format), fields.sample_rate, 0, nil)
+            // A first timestamp makes swresample fill gaps with silence and drop what comes too early.
+            let first = av_rescale(Int64(queuedCount), Int64(fields.sample_rate), Int64(output.pointee.sample_rate))
+            av_opt_set_int(UnsafeMutableRawPointer(resampler), "first_pts", first, 0)
+            try Libav.check(resampler == nil ? -EINVAL : swr_init(resampler), "\(file): cannot convert its sound")
+        }
+        if let timestamp = frame.timestamp {
+            let time = Double(timestamp) * source.tick - origin
+            // swresample holds a gap in memory, so one of over ten minutes is taken for a broken clock and closed.
+            if abs(time - Double(queuedCount) / Double(output.pointee.sample_rate)) < 600 {
+                swr_next_pts(resampler, Int64(time * Double(fields.sample_rate) * Double(output.pointee.sample_rate)))
+            }
+        }
+        try enqueue(frame)
+    }
+
+    private func enqueue(_ frame: LibavFrame?) throws {
+        let count = frame?.pointer.pointee.nb_samples ?? 0
+        let result = try emptyFrame(samples: max(swr_get_out_samples(resampler, count), 1))
+        let planes = UnsafeMutableRawPointer(frame?.pointer.pointee.extended_data)?
+            .assumingMemoryBound(to: UnsafePointer<UInt8>?.self)
+        let made = try Libav.check(
+            withExtendedLifetime(frame) {
+                swr_convert(resampler, result.data, result.pointer.pointee.nb_samples, planes, count)
+            },
+            "\(file): cannot convert its sound")
+        try Libav.check(av_audio_fifo_write(queue, result.field(\.data), made), "\(file): cannot convert its sound")
+        withExtendedLifetime(result) { queuedCount += Int(made) }
+    }
+
+    private func emptyFrame(samples: Int32) throws -> LibavFrame {
+        let frame = try LibavFrame()
+        frame.pointer.pointee.nb_samples = samples
+        frame.pointer.pointee.format = encoder.context.pointee.sample_fmt.rawValue
+        frame.pointer.pointee.sample_rate = encoder.context.pointee.sample_rate
+        av_channel_layout_copy(&frame.pointer.pointee.ch_layout, &encoder.context.pointee.ch_layout)
+        try Libav.check(av_frame_get_buffer(frame.pointer, 0), "\(file): cannot convert its sound")
+        return frame
+    }
+}

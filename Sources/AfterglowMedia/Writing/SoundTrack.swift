@@ -1,0 +1,121 @@
+import AfterglowCore
+import CLibav
+
+/// The sound of a file, on its way to a `VideoWriter`. It can be written once.
+public struct Sound: @unchecked Sendable {
+    let demuxer: Demuxer
+    let streams: [Demuxer.Stream]
+    /// The time on the container's clock that counts as zero.
+    let origin: Double
+    /// The video whose reader drives the demuxer, if there is one.
+    let video: Demuxer.Stream?
+
+    init(_ demuxer: Demuxer, streams: [Demuxer.Stream], origin: Double, video: Demuxer.Stream?) {
+        self.demuxer = demuxer
+        self.streams = streams
+        self.origin = origin
+        self.video = video
+    }
+
+    /// The first track of a file, to go with pictures that come from elsewhere. Its first sample is at time zero.
+    public init(_ path: String) throws {
+        let demuxer = try Demuxer(ByteSource(path))
+        guard let stream = demuxer.soundStreams.first else { throw AfterglowError("\(demuxer.name): it has no sound") }
+        demuxer.select([stream])
+        self.init(demuxer, streams: [stream], origin: stream.start ?? 0, video: nil)
+    }
+
+    /// Lets the rest of the sound be read once the video is no longer wanted.
+    func releaseVideo() {
+        if let video { demuxer.drop(video) }
+    }
+}
+
+/// Carries one track of sound into a container: copied if the container's players take its codec, else encoded again.
+final class SoundTrack {
+    /// Seconds before the start that a decoder needs to have settled by then.
+    private static let runUp = 0.1
+
+    let note: String
+    private let sound: Sound
+    private let source: Demuxer.Stream
+    private let muxer: Muxer
+    private let target: Demuxer.Stream
+    private let converter: SoundConverter?
+    /// A packet that was read but is not due yet.
+    private var waiting: Packet?
+    /// Where the last packet ended, in the source's time base.
+    private var expected: Int64 = 0
+    private var lastTimestamp = Int64.min
+
+    init(_ source: Demuxer.Stream, of sound: Sound, to muxer: Muxer, isLossless: Bool) throws {
+        self.sound = sound
+        self.source = source
+        self.muxer = muxer
+        let (codec, common) = (source.codecName, ["aac", "mp3", "ac3", "eac3", "alac"])
+        let isPlain = ["pcm_s16le", "pcm_s16be", "pcm_s24le", "pcm_s24be", "pcm_f32le"].contains(codec)
+        let isCopied =
+            switch muxer.type {
+            case .webm: ["opus", "vorbis"].contains(codec)
+            case .mkv: isPlain || (common + ["opus", "vorbis", "flac", "dts"]).contains(codec)
+            case .mov: isPlain || common.contains(codec)
+            default: common.contains(codec)
+            }
+        if isCopied {
+            converter = nil
+            target = try muxer.addStream(copying: source)
+            note = "sound: \(codec), copied"
+        } else {
+            let name = muxer.type == .webm ? "libopus" : !isLossless ? "aac" : muxer.type == .mkv ? "flac" : "alac"
+            let converter = try SoundConverter(source, file: sound.demuxer.name, encoder: name, for: muxer)
+            self.converter = converter
+            target = try muxer.addStream(for: converter.encoder)
+            note = "sound: \(codec), encoded again by \(name)"
+        }
+        target.pointee.disposition = source.pointee.disposition
+        if let language = source.tag("language") { av_dict_set(&target.pointee.metadata, "language", language, 0) }
+    }
+
+    /// Writes the sound up to `end`, for an output that starts at `start`. Both are seconds on the source's clock.
+    func advance(from start: Double, to end: Double, isFinal: Bool) throws {
+        // While the video is being read on another thread, only the packets that it has passed are taken.
+        let mayRead = isFinal || sound.video == nil
+        while let packet = try waiting ?? (mayRead ? sound.demuxer.next(source) : sound.demuxer.queued(source)) {
+            let timestamp = packet.timestamp ?? expected
+            let time = Double(timestamp) * source.tick - sound.origin
+            let length = Double(packet.pointer.pointee.duration) * source.tick
+            waiting = packet
+            // A packet that straddles the end waits, since only the last frame tells where to cut it.
+            guard isFinal ? time < end : time + length <= end else { break }
+            waiting = nil
+            expected = timestamp &+ packet.pointer.pointee.duration
+            // MP4 hides the run-up behind an edit list. Matroska would play it, and shift the picture to match.
+            let hidesRunUp = converter != nil || start <= 0 || muxer.type == .mp4 || muxer.type == .mov
+            guard time + length > start - (hidesRunUp ? Self.runUp : 0) else { continue }
+            if let converter {
+                try converter.convert(
+                    packet, origin: sound.origin + start, length: isFinal ? end - start : .infinity, send)
+            } else {
+                try copy(packet, at: time - start)
+            }
+        }
+        guard isFinal else { return }
+        sound.demuxer.drop(source)
+        try converter?.convert(nil, origin: sound.origin + start, length: end - start, send)
+    }
+
+    private func copy(_ packet: Packet, at time: Double) throws {
+        let fields = packet.pointer
+        // Muxers refuse times that do not rise, which real recordings sometimes have.
+        lastTimestamp = max(Int64(Int(saturating: time / target.tick)), lastTimestamp + 1)
+        (fields.pointee.pts, fields.pointee.dts) = (lastTimestamp, lastTimestamp)
+        fields.pointee.duration = av_rescale_q(
+            fields.pointee.duration, source.pointee.time_base, target.pointee.time_base)
+        fields.pointee.flags &= ~AV_PKT_FLAG_DISCARD
+        try muxer.write(packet, to: target, timeBase: target.pointee.time_base)
+    }
+
+    private func send(_ packet: Packet, timeBase: AVRational) throws {
+        try muxer.write(packet, to: target, timeBase: timeBase)
+    }
+}

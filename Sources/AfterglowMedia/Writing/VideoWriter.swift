@@ -1,0 +1,162 @@
+import AfterglowCore
+import Glibc
+
+/// One kind of output, which takes frames in order.
+protocol FrameSink: AnyObject {
+    func write(_ frame: VideoFrame) throws
+    /// Ends the output and puts it in place.
+    func finish() throws
+}
+
+/// Writes frames as a video, a numbered sequence or one picture. The output appears at `finish()`, or never.
+///
+/// Encoders read the frames' own memory. Use a writer from one thread at a time.
+public final class VideoWriter: @unchecked Sendable {
+    /// What is to be written.
+    public struct Settings: Sendable {
+        /// The size of the pictures. The file's may differ by a pixel: see `VideoWriter.size`.
+        public var size: Size
+        /// The format that the pictures came from, if any.
+        public var source: PixelFormat?
+        /// Whether the pictures may be transparent.
+        public var hasAlpha = false
+        public var frameRate = Ratio.defaultFrameRate
+        /// Seconds in the unit that frame times are rounded to. Nil takes one that suits the frame rate.
+        public var timeBase: Ratio?
+        public var encoding = Encoding()
+        /// The part of the source that the frames cover. Where it is open, sound may outlast them.
+        public var span = Span()
+
+        public init(size: Size) { self.size = size }
+    }
+
+    /// The size that frames must have.
+    public let size: Size
+    /// The format that frames must have. It has no alpha if the file cannot keep it.
+    public let format: PixelFormat
+    /// What was decided, for people.
+    public let notes: [String]
+    private let name: String
+    private let sink: any FrameSink
+    private var frameCount = 0
+
+    /// - Parameter path: A file, `-` for Y4M on standard output, or a sequence such as `name%04d.png`.
+    public convenience init(
+        _ path: String, settings: Settings, sound: Sound? = nil, policy: OutputPolicy = OutputPolicy()
+    ) throws {
+        let type = try FileFormat(path: path)
+        try naming(path) { try Frame.check(settings.size) }
+        let format = try type.pixelFormat(
+            size: settings.size, source: settings.source, hasAlpha: settings.hasAlpha, encoding: settings.encoding)
+        var settings = settings
+        settings.size = type.size(nearest: settings.size, format: format)
+        let sink: any FrameSink
+        var notes: [String] = []
+        if let codec = try type.codec(settings.encoding, hasAlpha: settings.hasAlpha) {
+            let muxer = try Muxer(OutputFile(path, policy: policy), type: type)
+            let container = try ContainerSink(muxer, codec: codec, format: format, settings: settings, sound: sound)
+            (sink, notes) = (container, container.notes)
+        } else if type == .y4m {
+            let header = Y4MHeader(size: settings.size, format: format, frameRate: settings.frameRate)
+            sink = try Y4MSink(OutputFile(path, policy: policy), header: header)
+        } else {
+            sink = try PictureSink(path, type: type, encoding: settings.encoding, policy: policy)
+        }
+        self.init(sink, name: path, size: settings.size, format: format, notes: notes)
+    }
+
+    init(_ sink: any FrameSink, name: String, size: Size, format: PixelFormat, notes: [String]) {
+        self.sink = sink
+        self.name = name
+        self.size = size
+        self.format = format
+        self.notes = notes
+    }
+
+    /// Adds a frame. Times are on the source's clock and must rise; the output starts where the span does.
+    public func write(_ frame: VideoFrame) throws {
+        guard frame.frame.format == format, frame.frame.size == size else {
+            throw AfterglowError(
+                "\(name): it takes \(size) frames of \(format), not \(frame.frame.size) of \(frame.frame.format)")
+        }
+        guard abs(frame.time) < 1e9, frame.duration >= 0, frame.duration < 1e9 else {
+            throw AfterglowError("\(name): a frame at \(frame.time) s that lasts \(frame.duration) s cannot be written")
+        }
+        try sink.write(frame)
+        frameCount += 1
+    }
+
+    /// Writes what is left, with the rest of the sound, and puts the output in place.
+    public func finish() throws {
+        guard frameCount > 0 else { throw AfterglowError("\(name): there were no frames to write") }
+        try sink.finish()
+    }
+}
+
+/// Raw video, written from the frames' own rows. The rate is fixed, so long frames repeat.
+private final class Y4MSink: FrameSink {
+    private let file: OutputFile
+    private let header: Y4MHeader
+    private var start: Double?
+    private var count = 0
+
+    init(_ file: OutputFile, header: Y4MHeader) throws {
+        self.file = file
+        self.header = header
+    }
+
+    func write(_ frame: VideoFrame) throws {
+        if start == nil { try file.write(header.line) }
+        let start = start ?? frame.time
+        self.start = start
+        // Up to three quarters of a frame of jitter neither repeats nor drops one.
+        let due = (frame.end - start) * header.frameRate.value - Double(count)
+        let repeats = abs(due - 1) < 0.75 || count == 0 && due < 1 ? 1 : max(Int(saturating: due), 0)
+        var mark = Y4MHeader.frameMark
+        try mark.withUnsafeMutableBytes { mark in
+            var runs = [iovec(iov_base: mark.baseAddress, iov_len: mark.count)]
+            for plane in frame.frame.planes {
+                let base = try plane.withBytes { $0.baseAddress }
+                let row = plane.size.width * plane.layout.byteCount
+                let (length, lines) = row == plane.bytesPerRow ? (plane.byteCount, 1) : (row, plane.size.height)
+                runs += (0..<lines).map { iovec(iov_base: base?.advanced(by: $0 * plane.bytesPerRow), iov_len: length) }
+            }
+            for _ in 0..<repeats { try file.write(runs) }
+        }
+        withExtendedLifetime(frame) { count += repeats }
+    }
+
+    func finish() throws { try file.commit() }
+}
+
+/// One picture, or a file for each frame. All stay drafts until the last is written.
+private final class PictureSink: FrameSink {
+    private let pattern: SequencePattern?
+    private let type: FileFormat
+    private let encoding: Encoding
+    private let policy: OutputPolicy
+    private var files: [OutputFile]
+    private var count = 0
+
+    init(_ path: String, type: FileFormat, encoding: Encoding, policy: OutputPolicy) throws {
+        pattern = SequencePattern(path)
+        self.type = type
+        self.encoding = encoding
+        self.policy = policy
+        files = [try OutputFile(pattern?.path(1) ?? path, policy: policy)]
+    }
+
+    func write(_ frame: VideoFrame) throws {
+        if count > 0 {
+            guard let pattern else { throw AfterglowError("\(files[0].name): it holds only one picture") }
+            files.append(try OutputFile(pattern.path(count + 1), policy: policy))
+        }
+        try frame.frame.write(to: files[count], as: type, encoding: encoding)
+        try files[count].close()
+        count += 1
+    }
+
+    func finish() throws {
+        for file in files { try file.commit() }
+    }
+}
