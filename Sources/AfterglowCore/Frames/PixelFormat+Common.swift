@@ -16,6 +16,15 @@ extension PixelFormat {
         return format
     }()
 
+    /// The working space with a plane for each channel, which kernels read and write fastest.
+    public static func planarWorking(_ model: Model = .rgb, alpha: Bool = true) -> PixelFormat {
+        var format = working
+        format.model = model
+        format.components = (0..<format.colorComponentCount + (alpha ? 1 : 0)).map { Component(plane: $0) }
+        format.planes = format.components.map { _ in BufferLayout(.float32) }
+        return format
+    }
+
     /// One plane of full-range sRGB with its components in order. A channel beyond the colors is alpha.
     public static func interleaved(_ model: Model, _ sample: SampleType, channels: Int) -> PixelFormat {
         PixelFormat(

@@ -7,7 +7,9 @@ extension Comparable {
 extension Int {
     /// Rounds without trapping: NaN gives 0, and what lies beyond ±2^52 gives that limit.
     @inlinable
-    public init(saturating value: some BinaryFloatingPoint, _ rule: FloatingPointRoundingRule = .toNearestOrAwayFromZero) {
+    public init(
+        saturating value: some BinaryFloatingPoint, _ rule: FloatingPointRoundingRule = .toNearestOrAwayFromZero
+    ) {
         self = value.isNaN ? 0 : Int(Double(value).rounded(rule).clamped(to: -0x1p52...0x1p52))
     }
 

@@ -1,0 +1,69 @@
+/// Reads a frame's planes inside a kernel. A position beyond the frame reads its edge.
+public struct FrameReader {
+    public let format: PixelFormat
+    let planes: [Buffer]
+
+    /// The pixel in the working space.
+    public func pixel(at position: Position) -> Pixel { decode(signal(at: position)) }
+
+    /// The stored components on a scale of 0 to 1 (chroma from -0.5 to 0.5), with chroma interpolated to the pixel.
+    /// Gray is repeated three times. Alpha is 1 if there is none.
+    public func signal(at position: Position) -> Pixel {
+        let values = format.components.indices.map { index in
+            let isChroma = format.isChroma(plane: format.components[index].plane)
+            return normalize(isChroma ? chroma(index, at: position) : sample(index, at: position), component: index)
+        }
+        return Pixel(
+            rgb: format.model == .gray ? Vector3(repeating: values[0]) : Vector3(components: values),
+            alpha: format.hasAlpha ? values[format.colorComponentCount] : 1)
+    }
+
+    /// One component on the scale of ``signal(at:)``, at a position in its own plane, which may be subsampled.
+    public func component(_ index: Int, at position: Position) -> Real {
+        normalize(sample(index, at: position), component: index)
+    }
+
+    /// Takes what ``signal(at:)`` gives, or a mix of such values, to the working space.
+    public func decode(_ signal: Pixel) -> Pixel {
+        if format.isWorkingSpace { return signal }
+        var stored = signal
+        if case .yuv(let matrix) = format.model { stored.rgb = matrix.rgb(from: signal.rgb) }
+        let rgb = format.isPremultiplied ? stored.straight : stored.rgb
+        let convert = format.primaries.convertToWorking
+        let light =
+            switch format.transfer {
+            case .linear: convert(rgb)
+            case .sRGB: convert(rgb.map { SRGB.decode($0, format.precision) })
+            case .hlg: HDR.toneMap(convert(HDR.decodeHLG(rgb)))
+            case .pq: HDR.toneMap(convert(HDR.decodePQ(rgb)))
+            }
+        return stored.with(rgb: light * stored.alpha)
+    }
+
+    private func normalize(_ sample: Real, component index: Int) -> Real {
+        let (zero, span) = format.levels(ofComponent: index)
+        return sample * Real(1 / span) - Real(zero / span)
+    }
+
+    private func sample(_ index: Int, at position: Position) -> Real {
+        planes[format.components[index].plane].real(at: position, channel: format.components[index].channel)
+    }
+
+    private func chroma(_ index: Int, at position: Position) -> Real {
+        Self.interpolate(position.x, factor: format.subsampling.width, isCentered: format.siting == .center) { x in
+            Self.interpolate(position.y, factor: format.subsampling.height, isCentered: format.siting != .topLeft) {
+                y in
+                sample(index, at: Position(x: x, y: y))
+            }
+        }
+    }
+
+    /// Interpolates along one axis between samples that each cover `factor` pixels.
+    private static func interpolate(_ pixel: Whole, factor: Int, isCentered: Bool, _ sample: (Whole) -> Real) -> Real {
+        if factor == 1 { return sample(pixel) }
+        let shifted = isCentered ? pixel - Whole(factor / 2) : pixel
+        let first = shifted >> Whole(factor.trailingZeroBitCount)
+        let share = (Real(shifted & Whole(factor - 1)) + (isCentered ? 0.5 : 0)) / Real(factor)
+        return mix(sample(first), sample(first + 1), by: share)
+    }
+}

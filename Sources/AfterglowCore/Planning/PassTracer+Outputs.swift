@@ -1,0 +1,47 @@
+extension PassTracer {
+    /// How many shortcuts may follow from each other in one kernel.
+    private static let deepestShortcut = 4
+
+    /// The kernel that stores a node for later passes, and how it does.
+    func traceStorage(of index: Int) throws -> (Program, Storage) {
+        var channels: [Storage.Channel] = []
+        let program = try trace { position in
+            let components = pixel(of: index, at: position, boundary: .inside).components
+            let varying = components.filter { $0.constant == nil }.map(\.value).withoutRepeats
+            channels = components.map { varying.firstIndex(of: $0.value).map(Storage.Channel.plane) ?? .constant($0) }
+            return varying.map { Output(BufferLayout(.float32), rows: [[$0]]) }
+        }
+        return (program, Storage(channels: channels))
+    }
+
+    /// The kernel that writes the image to a frame.
+    func traceOutput(boundary: Boundary, format: PixelFormat) throws -> Program {
+        try trace { block in
+            let image = Sampler(pass: self, index: graph.root, boundary: boundary)
+            let samples = write(image, with: FrameWriter(format: format, block: block), depth: 0)
+            return zip(format.planes, samples.planes).map { Output($0, rows: $1) }
+        }
+    }
+
+    /// The samples of a lane's block, by the shortest way that holds for all of its pixels.
+    private func write(_ image: Sampler?, with writer: FrameWriter, depth: Int) -> FrameWriter.Samples {
+        guard let image else { return writer.encode { _ in .clear } }
+        let positions = writer.positions.flatMap { $0 }
+        let general = { writer.encode { image[$0] } }
+        if let reader = image.frame, reader.format == writer.format {
+            let isInside = image.boundary == .inside ? true : positions.reduce(true) { $0 & image.extent.contains($1) }
+            return branch(isInside, then: { writer.copy(from: reader) }, otherwise: general)
+        }
+        let perPixel = depth < Self.deepestShortcut ? positions.map(image.shortcuts) : [[]]
+        // Masking a pixel costs less than a branch would save.
+        let useful = perPixel[0].indices.dropFirst(image.boundary == .clear ? 1 : 0)
+        func write(from rest: Range<Int>) -> FrameWriter.Samples {
+            guard let next = rest.first else { return general() }
+            return branch(
+                perPixel.reduce(true) { $0 & $1[next].condition },
+                then: { self.write(perPixel[0][next].source, with: writer, depth: depth + 1) },
+                otherwise: { write(from: rest.dropFirst()) })
+        }
+        return write(from: useful)
+    }
+}

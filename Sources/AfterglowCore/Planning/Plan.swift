@@ -1,0 +1,61 @@
+/// The passes that render every image of one structure. The last writes the output.
+struct Plan {
+    let passes: [Pass]
+    let cuts: [Cut?]
+
+    /// Traces the passes, and has each compiled.
+    init(_ graph: Graph, boundary: Boundary, format: PixelFormat, compile: (Program) throws -> any CompiledKernel)
+        throws
+    {
+        cuts = graph.cuts()
+        var passes: [Pass] = []
+        var storage: [Int: Storage] = [:]
+        for index in graph.nodes.indices where cuts[index] != nil {
+            let tracer = PassTracer(graph: graph, storage: storage)
+            let (program, channels) = try tracer.traceStorage(of: index)
+            storage[index] = channels
+            passes.append(try tracer.pass(computing: index, program: program, compile: compile))
+        }
+        let tracer = PassTracer(graph: graph, storage: storage)
+        let program = try tracer.traceOutput(boundary: boundary, format: format)
+        self.passes = passes + [try tracer.pass(computing: graph.root, program: program, compile: compile)]
+    }
+}
+
+/// One launch of one kernel, and where its arguments come from.
+struct Pass {
+    /// Where a word of the kernel's parameters comes from.
+    enum Word: Hashable {
+        case parameter(node: Int, index: Int)
+        /// One of the four numbers of a node's extent.
+        case extent(node: Int, index: Int)
+        /// One of the four numbers of the region that is stored for a node.
+        case storedRegion(node: Int, index: Int)
+    }
+
+    /// Where one of the kernel's buffers comes from.
+    enum Source: Hashable {
+        /// A plane of a frame, or an effect's table.
+        case plane(node: Int, index: Int)
+        /// A plane that an earlier pass wrote.
+        case stored(node: Int, index: Int)
+    }
+
+    let node: Int
+    let kernel: any CompiledKernel
+    let words: [Word]
+    let sources: [Source]
+    let outputCount: Int
+    /// The nodes that it computes.
+    let fused: [Int]
+}
+
+/// How a node's pixels are kept between passes: as float planes, less any channel that is constant or repeats another.
+struct Storage {
+    enum Channel {
+        case constant(Real)
+        case plane(Int)
+    }
+
+    let channels: [Channel]
+}

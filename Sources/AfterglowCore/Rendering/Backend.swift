@@ -1,0 +1,43 @@
+/// Compiles and runs kernels, and owns their buffers. It knows no effect.
+///
+/// As an ``Allocator`` it gives the host memory that it reads and writes fastest. It accepts any other host memory too.
+public protocol Backend: Allocator {
+    /// What `--explain` calls it.
+    var name: String { get }
+
+    /// How many bytes of intermediates should be alive at once. A larger plan is run in bands.
+    var workingBytes: Int { get }
+
+    /// Memory that only kernels need to reach.
+    func allocateOnDevice(byteCount: Int) throws -> Memory
+
+    func compile(_ program: Program) throws -> any CompiledKernel
+
+    /// Starts the launches. Each sees what was written by those before it, in this call and in earlier ones.
+    /// The back end keeps their memory alive until they have run.
+    func run(_ launches: [Launch]) throws -> Completion
+}
+
+/// A program in a back end's own form.
+public protocol CompiledKernel: AnyObject, Sendable {}
+
+/// One run of a kernel over a grid.
+public struct Launch: Sendable {
+    public var kernel: any CompiledKernel
+    /// The lanes' columns and rows. It is not empty.
+    public var grid: Region
+    public var uniforms: [UInt32]
+    public var inputs: [Plane]
+    public var outputs: [Plane]
+
+    public init(kernel: any CompiledKernel, grid: Region, uniforms: [UInt32], inputs: [Plane], outputs: [Plane]) {
+        self.kernel = kernel
+        self.grid = grid
+        self.uniforms = uniforms
+        self.inputs = inputs
+        self.outputs = outputs
+    }
+}
+
+/// Waits until launches have run, and what they wrote to host memory can be read. It may be called more than once.
+public typealias Completion = @Sendable () throws -> Void

@@ -1,0 +1,104 @@
+/// A plan together with the values, sizes and memory of one image: what turns passes into launches.
+struct Execution {
+    let graph: Graph
+    let plan: Plan
+    let backend: any Backend
+
+    /// Renders a region, whose origin is a multiple of the target's subsampling, band by band.
+    func run(in region: Region, into target: Frame) throws -> [Completion] {
+        let height = bandHeight(for: region, multipleOf: target.format.subsampling.height)
+        return try stride(from: region.minY, to: region.maxY, by: height).map { top in
+            let band = Region(x: region.minX, y: top, width: region.width, height: height).intersection(region)
+            let rows = top - region.minY..<band.maxY - region.minY
+            return try backend.run(
+                launches(for: band, block: target.format.subsampling, outputs: target.planes(rows: rows)))
+        }
+    }
+
+    /// The bytes that are stored between passes for a region.
+    private func storedBytes(for region: Region) -> Int {
+        let regions = graph.regions(for: region)
+        return plan.passes.dropLast().reduce(0) { $0 + 4 * $1.outputCount * regions[$1.node].area }
+    }
+
+    /// Bands keep intermediates in cache and bound memory, but neighboring ones compute their margins twice.
+    private func bandHeight(for region: Region, multipleOf step: Int) -> Int {
+        guard plan.passes.count > 1 else { return region.height }
+        let whole = storedBytes(for: region)
+        var count = min(whole.divided(by: backend.workingBytes, roundingUp: true), region.height / 8)
+        while count > 1 {
+            let height = region.height.divided(by: count, roundingUp: true).roundedUp(toMultipleOf: step)
+            let middle = Region(
+                x: region.minX, y: region.minY + (region.height - height) / 2, width: region.width, height: height)
+            if storedBytes(for: middle) <= whole / count * 3 / 2 { return height }
+            count = count * 2 / 3
+        }
+        return region.height
+    }
+
+    private func launches(for band: Region, block: Size, outputs: [Plane]) throws -> [Launch] {
+        let regions = graph.regions(for: band)
+        var stored: [Int: [Plane]] = [:]
+        func launch(_ pass: Pass, grid: Region, outputs: [Plane]) -> Launch {
+            let uniforms = pass.words.map { word in
+                switch word {
+                case .parameter(let node, let index): graph.nodes[node].fields.words[index].bits ?? 0
+                case .extent(let node, let index): graph.nodes[node].extent.word(index)
+                case .storedRegion(let node, let index): regions[node].word(index)
+                }
+            }
+            let inputs = pass.sources.compactMap { source in
+                switch source {
+                case .plane(let node, let index): graph.nodes[node].planes[index]
+                case .stored(let node, let index): stored[node]?[index]
+                }
+            }
+            return Launch(kernel: pass.kernel, grid: grid, uniforms: uniforms, inputs: inputs, outputs: outputs)
+        }
+        var launches: [Launch] = []
+        for pass in plan.passes.dropLast() where pass.outputCount > 0 {
+            // What no pixel needs may still be loaded and multiplied by 0, so one pixel of it is computed.
+            let grid = regions[pass.node].isEmpty ? Region(width: 1, height: 1) : regions[pass.node]
+            let planes = try allocate(pass.outputCount, for: graph.nodes[pass.node], in: grid)
+            stored[pass.node] = planes
+            launches.append(launch(pass, grid: grid, outputs: planes))
+        }
+        let grid = Region(
+            x: band.minX / block.width, y: band.minY / block.height,
+            width: band.width.divided(by: block.width, roundingUp: true),
+            height: band.height.divided(by: block.height, roundingUp: true))
+        return launches + plan.passes.suffix(1).map { launch($0, grid: grid, outputs: outputs) }
+    }
+
+    private func allocate(_ count: Int, for node: Node, in region: Region) throws -> [Plane] {
+        guard region.area <= 2 * Frame.maximumArea, !region.isInfinite else {
+            throw AfterglowError(
+                "\(node.name) would have to be stored over \(region), which is too much; crop it first")
+        }
+        // Rows of an odd number of cache lines keep a column's taps from sharing a set of the cache.
+        let bytesPerRow = (4 * region.width).roundedUp(toMultipleOf: 64) | 64
+        return try (0..<count).map { _ in
+            try Plane(
+                memory: backend.allocateOnDevice(byteCount: bytesPerRow * region.height), bytesPerRow: bytesPerRow,
+                size: region.size, layout: BufferLayout(.float32))
+        }
+    }
+}
+
+extension Region {
+    /// One of its numbers, in the order of ``Bounds``.
+    fileprivate func word(_ index: Int) -> UInt32 { UInt32(truncatingIfNeeded: SIMD4(minX, minY, maxX, maxY)[index]) }
+}
+
+extension Frame {
+    /// The parts of the planes that hold some rows. The first row is a multiple of the subsampling.
+    fileprivate func planes(rows: Range<Int>) throws -> [Plane] {
+        try planes.enumerated().map { index, plane in
+            let first = format.size(ofPlane: index, inFrameOf: Size(width: 1, height: rows.lowerBound)).height
+            return try Plane(
+                memory: plane.memory, offset: plane.offset + first * plane.bytesPerRow, bytesPerRow: plane.bytesPerRow,
+                size: format.size(ofPlane: index, inFrameOf: Size(width: size.width, height: rows.count)),
+                layout: plane.layout)
+        }
+    }
+}
