@@ -4,12 +4,15 @@ import PackageDescription
 let package = Package(
     name: "Afterglow",
     products: [
-        .library(name: "AfterglowCore", targets: ["AfterglowCore"])
+        .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU"])
     ],
     targets: [
         // Engine
         .target(name: "AfterglowKernel"),
         .target(name: "AfterglowCore", dependencies: ["AfterglowKernel"]),
+        .target(name: "AfterglowCPU", dependencies: ["AfterglowCore"]),
+        .target(name: "TestSupport", dependencies: ["AfterglowCPU"], path: "Tests/TestSupport"),
+        .testTarget(name: "AfterglowEngineTests", dependencies: ["TestSupport"]),
 
         // Media
         .systemLibrary(

@@ -1,0 +1,95 @@
+import AfterglowCore
+import Dispatch
+import FoundationEssentials
+import Glibc
+import Synchronization
+
+/// Runs kernels on all cores, as vector code that LLVM compiles for the host's processor.
+public final class CPUBackend: Backend {
+    /// A ceiling on the instructions used, for tests and benchmarks. It has no effect on Arm.
+    public enum VectorLimit: String, CaseIterable, TextValue {
+        case none, avx2, portable
+
+        /// What the variable `AFTERGLOW_VECTORS` asks for.
+        public static var environment: VectorLimit {
+            getenv("AFTERGLOW_VECTORS").flatMap { VectorLimit(text: String(cString: $0)) } ?? .none
+        }
+    }
+
+    /// A buffer as a kernel receives it.
+    private struct Descriptor: @unchecked Sendable {
+        let address: UnsafeMutableRawPointer
+        let bytesPerRow: Int32
+        let width: Int32
+        let height: Int32
+    }
+
+    /// About how many instructions, over all lanes, repay waking another thread.
+    private static let workPerTask = 1 << 20
+
+    private let limit: VectorLimit
+    private let cachesOnDisk: Bool
+    private let threads = ProcessInfo.processInfo.activeProcessorCount
+    private let pool = MemoryPool()
+
+    /// LLVM is loaded only when the first kernel is compiled.
+    /// - Parameters:
+    ///   - limit: A ceiling on the instructions used.
+    ///   - cachesOnDisk: Whether compiled kernels are kept, up to 64 MB, in `~/.cache/afterglow/kernels`.
+    public init(limit: VectorLimit = .environment, cachesOnDisk: Bool = true) {
+        self.limit = limit
+        self.cachesOnDisk = cachesOnDisk
+    }
+
+    public var name: String { "CPU, \(threads) threads" + (limit == .none ? "" : ", held to \(limit)") }
+    /// A share of a last-level cache.
+    public var workingBytes: Int { max(8, threads) << 20 }
+
+    public func allocate(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
+    public func allocateOnDevice(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
+
+    public func compile(_ program: Program) throws -> any CompiledKernel {
+        let llvm = try LLVM.shared.get()
+        let processor = try Processor(limit: limit, llvm: llvm)
+        let source = "; \(llvm.name)\n" + KernelEmitter.source(of: program, for: processor)
+        let compile = { try llvm.compile(source, for: processor) }
+        let cache = cachesOnDisk ? ObjectCache.standardFolder.flatMap(ObjectCache.init) : nil
+        let hasLoop = program.statements.contains { if case .loop = $0 { true } else { false } }
+        return try NativeKernel(
+            object: cache?.object(for: source, orMake: compile) ?? compile(),
+            weight: (program.instructions.count + 8) * (hasLoop ? 8 : 1), llvm: llvm)
+    }
+
+    /// Returns when the launches have run.
+    public func run(_ launches: [Launch]) throws -> Completion {
+        for launch in launches { try run(launch) }
+        return {}
+    }
+
+    private func run(_ launch: Launch) throws {
+        guard let kernel = launch.kernel as? NativeKernel else {
+            throw AfterglowError("a kernel of another back end cannot run on the CPU")
+        }
+        let buffers = try (launch.inputs + launch.outputs).map { plane in
+            guard let address = plane.memory.address else {
+                throw AfterglowError("a frame that is stored on a GPU cannot be read by a renderer on the CPU")
+            }
+            return Descriptor(
+                address: address + plane.offset, bytesPerRow: Int32(plane.bytesPerRow), width: Int32(plane.size.width),
+                height: Int32(plane.size.height))
+        }
+        let grid = launch.grid
+        // Threads take rows as they become free, so one that shares its core with a decoder holds nobody up.
+        let tasks = (grid.area * kernel.weight / Self.workPerTask).clamped(to: 1...16 * threads)
+        let rowsPerTask = grid.height.divided(by: tasks, roundingUp: true)
+        let next = Atomic(grid.minY)
+        DispatchQueue.concurrentPerform(iterations: min(tasks, threads)) { _ in
+            while case let top = next.add(rowsPerTask, ordering: .relaxed).oldValue, top < grid.maxY {
+                kernel.entry(
+                    buffers, launch.uniforms, Int32(grid.minX), Int32(grid.maxX), Int32(grid.minY), Int32(top),
+                    Int32(min(top + rowsPerTask, grid.maxY)))
+            }
+        }
+        withExtendedLifetime(launch) {}
+    }
+}

@@ -1,0 +1,154 @@
+import AfterglowCore
+
+/// Loads and stores of neighboring elements, as whole vectors.
+extension KernelEmitter {
+    /// Consecutive elements of one row, from `offset` after the first lane's `x`.
+    struct Run: Hashable {
+        let input: Int
+        let x: Value
+        let offset: Int
+        let y: Value
+    }
+
+    /// Lanes whose samples lie further apart than this are fetched one by one.
+    private static let longestSampleStride = 8
+
+    func load(_ input: Int, channel: Int, x: Value, y: Value) -> Lanes {
+        let memory = buffers[input]
+        let layout = memory.layout
+        guard let row = self[y].scalar.map({ address(ofRow: ir.clamp($0, to: last(memory.height)), in: memory) }) else {
+            return Lanes(
+                vector: fetch(from: memory, channel: channel, x: self[x].vector, y: self[y].vector), shape: .varying)
+        }
+        switch self[x].shape {
+        case .affine(let first, 0):
+            let index = ir.binary(
+                "add", ir.binary("mul", ir.clamp(first, to: last(memory.width)), layout.channels), channel)
+            return uniform(
+                widen(ir.load(layout.sample.element, from: ir.advance(row, by: index, unit: layout.sample.element))))
+        case .affine(let first, let stride) where abs(stride) * layout.channels <= Self.longestSampleStride:
+            // The columns 2x and 2x + 1 come from one run.
+            let (base, offset) = split(x)
+            let step = abs(stride)
+            let phase = offset - offset.divided(by: step, roundingUp: false) * step
+            let start = ir.binary("add", first, min(stride, 0) * (lanes - 1) - phase)
+            let run = run(Run(input: input, x: base, offset: offset - phase, y: y), row: row, start: start, step: step)
+            let picked = pick(phase * layout.channels + channel, of: run, layout: layout, step: step)
+            return Lanes(vector: stride > 0 ? picked : ir.shuffle(picked, nil, (0..<lanes).reversed()), shape: .varying)
+        case .narrow(let first, let span) where span < lanes && processor.vectors != .other:
+            let run = run(Run(input: input, x: x, offset: 0, y: y), row: row, start: first, step: 1)
+            let picked = pick(channel, of: run, layout: layout, step: 1)
+            let words = permute([ir.convert("bitcast", picked, to: "i32")], by: ir.binary("sub", self[x].vector, first))
+            return Lanes(vector: ir.convert("bitcast", words, to: picked.element), shape: .varying)
+        default:
+            return Lanes(vector: fetch(from: memory, row: row, channel: channel, x: self[x].vector), shape: .varying)
+        }
+    }
+
+    /// Stores every lane's block. What does not fit the buffer goes through the stack, and only part of it is copied.
+    func store(_ output: Output, in memory: Memory, blockX: Register, blockY: Register) {
+        let x = ir.binary("mul", blockX, output.blockWidth)
+        let count = output.blockWidth * lanes
+        for (index, samples) in output.rows.enumerated() {
+            let y = ir.binary("add", ir.binary("mul", blockY, output.rows.count), index)
+            let room = ir.select(
+                ir.binary("icmp slt", y, memory.height), ir.binary("sub", memory.width, x), Register(0))
+            let target = ir.advance(address(ofRow: y, in: memory), by: ir.binary("mul", x, memory.layout.byteCount))
+            let run = interleave(samples.map { self[$0].vector }, as: memory.layout.sample)
+            ir.choose(ir.binary("icmp sge", room, count), isLikely: true) {
+                ir.store(run, to: target)
+                return []
+            } else: {
+                let scratch = ir.scratch(bytes: count * memory.layout.byteCount)
+                ir.store(run, to: scratch)
+                copy(room, elementsOf: memory.layout, from: scratch, to: target) { $0 }
+                return []
+            }
+        }
+    }
+
+    func last(_ count: Register) -> Register { ir.binary("sub", count, 1) }
+
+    private func address(ofRow y: Register, in memory: Memory) -> Register {
+        ir.advance(memory.address, by: ir.binary("mul", y, memory.bytesPerRow))
+    }
+
+    /// A column as another value plus a small constant.
+    private func split(_ x: Value) -> (base: Value, offset: Int) {
+        guard let id = x.id, case .primitive(.add, let operands) = program.instructions[id], let bits = operands[1].bits
+        else { return (x, 0) }
+        return (operands[0], Int(Int32(bitPattern: bits)))
+    }
+
+    /// The address of `step` elements for each lane. At the buffer's sides it is that of a copy with the edge repeated.
+    private func run(_ key: Run, row: Register, start: Register, step: Int) -> Register {
+        if let known = runs[key] { return known }
+        let memory = buffers[key.input]
+        let count = step * lanes
+        let starts = ir.call("smax", ir.binary("sub", memory.width, count - 1), Register(0))
+        let direct = ir.advance(row, by: ir.binary("mul", start, memory.layout.byteCount))
+        let address = ir.choose(ir.binary("icmp ult", start, starts), isLikely: true) {
+            [direct]
+        } else: {
+            let scratch = ir.scratch(bytes: count * memory.layout.byteCount)
+            copy(Register(count), elementsOf: memory.layout, from: row, to: scratch) {
+                ir.clamp(ir.binary("add", start, $0), to: last(memory.width))
+            }
+            return [scratch]
+        }[0]
+        runs[key] = address
+        return address
+    }
+
+    /// Copies elements in a plain loop. A call would force every vector out of its register.
+    private func copy(
+        _ count: Register, elementsOf layout: BufferLayout, from source: Register, to target: Register,
+        sourceIndex: (Register) -> Register
+    ) {
+        ir.count(from: Register(0), to: count) { index in
+            let element = ir.load(
+                "i\(8 * layout.byteCount)",
+                from: ir.advance(source, by: ir.binary("mul", sourceIndex(index), layout.byteCount)))
+            ir.store(element, to: ir.advance(target, by: ir.binary("mul", index, layout.byteCount)))
+        }
+    }
+
+    /// One of each lane's samples in a run.
+    private func pick(_ index: Int, of run: Register, layout: BufferLayout, step: Int) -> Register {
+        let (samples, bits) = (step * layout.channels, 8 * layout.sample.byteCount)
+        if samples > 1, [16, 32].contains(samples * bits) {
+            let words = widen(ir.load("i\(samples * bits)", lanes: lanes, from: run))
+            return ir.binary("and", ir.binary("lshr", words, index * bits), (1 << bits) - 1)
+        }
+        let all = ir.load(layout.sample.element, lanes: samples * lanes, from: run)
+        return widen(samples == 1 ? all : ir.shuffle(all, nil, (0..<lanes).map { $0 * samples + index }))
+    }
+
+    private func widen(_ samples: Register) -> Register {
+        samples.element == "float" ? samples : ir.convert("zext", samples, to: "i32")
+    }
+
+    /// Each lane's samples, one lane after another.
+    private func interleave(_ vectors: [Register], as sample: SampleType) -> Register {
+        let bits = 8 * sample.byteCount
+        if vectors.count > 1, [16, 32].contains(vectors.count * bits) {
+            let fields = vectors.enumerated().map { ir.binary("shl", ir.binary("and", $1, (1 << bits) - 1), $0 * bits) }
+            return ir.convert(
+                "trunc", fields.dropFirst().reduce(fields[0]) { ir.binary("or", $0, $1) },
+                to: "i\(vectors.count * bits)")
+        }
+        var parts = vectors.map { ir.convert("trunc", $0, to: sample.element) }
+        while parts.count > 1 {
+            parts = stride(from: 0, to: parts.count, by: 2).map { index in
+                ir.shuffle(parts[index], parts.dropFirst(index + 1).first, Array(0..<2 * (parts[index].lanes ?? 1)))
+            }
+        }
+        return ir.shuffle(
+            parts[0], nil, (0..<vectors.count * lanes).map { $0 % vectors.count * lanes + $0 / vectors.count })
+    }
+}
+
+extension SampleType {
+    /// Its type in IR.
+    var element: String { self == .float32 ? "float" : "i\(8 * byteCount)" }
+}
