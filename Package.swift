@@ -4,6 +4,9 @@ import PackageDescription
 let package = Package(
     name: "Afterglow",
     products: [
+        .executable(name: "afterglow", targets: ["AfterglowCommand"]),
+        .library(name: "Afterglow", targets: ["Afterglow"]),
+        .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
         .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU"])
     ],
     targets: [
@@ -21,12 +24,20 @@ let package = Package(
         // vips.pc asks for -pthread, which SwiftPM warns about. Its headers need only GLib's paths.
         .systemLibrary(name: "CVips", pkgConfig: "glib-2.0", providers: [.apt(["libvips-dev"])]),
         .target(name: "AfterglowMedia", dependencies: ["AfterglowCore", "CLibav", "CVips"]),
-        .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "AfterglowMediaTests", dependencies: ["AfterglowMedia", "TestSupport"]),
 
         // Tools
 
         // Recipes and programs
+        .target(
+            name: "Afterglow",
+            dependencies: [
+                "AfterglowCPU",
+                "AfterglowMedia",
+            ]),
+        .systemLibrary(name: "CGetopt"),
+        .executableTarget(name: "AfterglowCommand", dependencies: ["Afterglow", "CGetopt"]),
+        .testTarget(name: "AfterglowTests", dependencies: ["Afterglow", "AfterglowCommand", "TestSupport"]),
 
     ]
 )

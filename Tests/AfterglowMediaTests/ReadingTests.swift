@@ -66,7 +66,8 @@ import Testing
             [1, 0, 0, 1], [-1, 0, 0, 1], [-1, 0, 0, -1], [1, 0, 0, -1], [0, 1, 1, 0], [0, 1, -1, 0], [0, -1, -1, 0],
             [0, -1, 1, 0],
         ]
-        #expect(matrices.map { VideoDecoder.orientation(a: $0[0], b: $0[1], c: $0[2], d: $0[3]) } == Array(1...8))
+        #expect(
+            matrices.map { VideoDecoder.orientation(a: $0[0], b: $0[1], c: $0[2], d: $0[3]) } == Orientation.allCases)
     }
 
     @Test func aPlaylistReachesOnlyLocalFiles() throws {
@@ -91,7 +92,7 @@ import Testing
     }
 
     @Test func spansThatMeetShareNoFrameAndLoseNone() throws {
-        var chance = SeededGenerator(seed: 1)
+        var chance = SeededRandom(seed: 1)
         let picture = try Frame(format: .gray8, size: Size(width: 1, height: 1)) { _, _, _ in 0 }
         for _ in 0..<2000 {
             let frame = VideoFrame(
@@ -104,7 +105,7 @@ import Testing
     }
 
     @Test func mangledHeadersFailOrMakeSense() throws {
-        var chance = SeededGenerator(seed: 2)
+        var chance = SeededRandom(seed: 2)
         let words =
             "W4 W0 W-1 W99999999999999999999 H2 H90000 F30:1 F0:0 F1:2147483647 A0:0 A9:1 It Im C444alpha C420p10 Cmono16 C C9 é"
             .split(separator: " ")

@@ -63,17 +63,3 @@ public final class Scratch: Sendable {
     @discardableResult
     public func ffmpeg(_ arguments: String) throws -> Data { try run("ffmpeg -v error -y " + arguments).output }
 }
-
-/// A repeatable source of chance for property tests (SplitMix64).
-public struct SeededGenerator: RandomNumberGenerator {
-    private var state: UInt64
-
-    public init(seed: UInt64) { state = seed }
-
-    public mutating func next() -> UInt64 {
-        state &+= 0x9e37_79b9_7f4a_7c15
-        let mixed = (state ^ state >> 30) &* 0xbf58_476d_1ce4_e5b9
-        let again = (mixed ^ mixed >> 27) &* 0x94d0_49bb_1331_11eb
-        return again ^ again >> 31
-    }
-}

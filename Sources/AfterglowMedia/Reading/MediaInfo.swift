@@ -48,3 +48,32 @@ public struct MediaInfo: Sendable {
         withExtendedLifetime(demuxer) {}
     }
 }
+
+extension MediaInfo: CustomStringConvertible {
+    /// One line for the container, the video and each track of sound.
+    public var description: String {
+        let length = duration.map { ", \(($0 * 1000).rounded() / 1000) s" } ?? ""
+        let pictures = video.map { ["\($0.isStill ? "picture" : "video"): \($0)"] } ?? []
+        let tracks = sound.map {
+            "sound: \($0.codec), \($0.sampleRate) Hz, \($0.channels) channel\($0.channels == 1 ? "" : "s")"
+        }
+        return (["format: \(container)\(length)"] + pictures + tracks).joined(separator: "\n")
+    }
+}
+
+extension VideoInfo: CustomStringConvertible {
+    /// For example "1080x1920, hevc, 10-bit YUV 4:2:0 bt2020 limited hlg, 30.0 fps, stored as 1920x1080, turned right".
+    public var description: String {
+        let turns = [
+            2: "mirrored", 3: "turned over", 4: "flipped", 5: "turned right and mirrored", 6: "turned right",
+            7: "turned left and mirrored", 8: "turned left",
+        ]
+        let facts: [String?] = [
+            "\(displaySize)", codec, "\(format)", format.primaries == .bt709 ? nil : "\(format.primaries) primaries",
+            isStill ? nil : "\((frameRate.value * 100).rounded() / 100) fps",
+            size == displaySize ? nil : "stored as \(size)", turns[presentation.orientation.rawValue],
+            presentation.fieldOrder.map { "interlaced, \($0 == .topFirst ? "top" : "bottom") field first" },
+        ]
+        return facts.compactMap { $0 }.joined(separator: ", ")
+    }
+}

@@ -111,9 +111,11 @@ final class VideoDecoder {
         return presentation
     }
 
-    /// The EXIF number nearest to the display matrix that takes (x, y) to (ax + cy, bx + dy).
-    static func orientation(a: Int32, b: Int32, c: Int32, d: Int32) -> Int {
-        if a.magnitude >= b.magnitude { return a >= 0 ? (d >= 0 ? 1 : 4) : (d >= 0 ? 2 : 3) }
-        return b >= 0 ? (c >= 0 ? 5 : 6) : (c >= 0 ? 8 : 7)
+    /// The orientation nearest to the display matrix that takes (x, y) to (ax + cy, bx + dy).
+    static func orientation(a: Int32, b: Int32, c: Int32, d: Int32) -> Orientation {
+        if a.magnitude >= b.magnitude {
+            return a >= 0 ? (d >= 0 ? .upright : .flipped) : (d >= 0 ? .mirrored : .upsideDown)
+        }
+        return b >= 0 ? (c >= 0 ? .transposed : .turnedRight) : (c >= 0 ? .turnedLeft : .transversed)
     }
 }

@@ -27,8 +27,8 @@ public struct Presentation: Hashable, Sendable {
         case topFirst, bottomFirst
     }
 
-    /// The EXIF number, from 1 to 8, of the turn and flip that make the picture upright.
-    public var orientation = 1
+    /// The turn and flip that make the picture upright.
+    public var orientation = Orientation.upright
     /// A stored pixel's width over its height.
     public var pixelAspect = 1.0
     /// Nil for a progressive picture.
@@ -41,7 +41,7 @@ public struct Presentation: Hashable, Sendable {
         // Within half a percent nobody sees the shape, but anyone could see the blur of resampling.
         let aspect = abs(pixelAspect - 1) < 0.005 ? 1 : pixelAspect
         let width = max(Int(saturating: Double(stored.width) * aspect), 1)
-        return orientation > 4 ? Size(width: stored.height, height: width) : Size(width: width, height: stored.height)
+        return orientation.apply(to: Size(width: width, height: stored.height))
     }
 }
 
@@ -66,6 +66,16 @@ public struct VideoFrame: Sendable {
 
     /// When the next frame takes over.
     public var end: Double { time + duration }
+
+    /// The upright, progressive picture in square pixels.
+    public var image: Image { image(resizedTo: presentation.displaySize(of: frame.size)) }
+
+    /// The upright, progressive picture, stretched to `size` in one resampling.
+    public func image(resizedTo size: Size) -> Image {
+        let stored = Image(frame)
+        let whole = presentation.fieldOrder.map { stored.deinterlaced(topFieldFirst: $0 == .topFirst) } ?? stored
+        return whole.resized(to: presentation.orientation.apply(to: size)).oriented(presentation.orientation)
+    }
 
     /// Whether a later frame is shown at `time`.
     public func isOver(at time: Double) -> Bool { end <= time + Self.timeTolerance }

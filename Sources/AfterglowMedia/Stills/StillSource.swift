@@ -28,7 +28,7 @@ final class StillSource: FrameSource {
         // Browsers show a page with no stated delay for a tenth of a second.
         durations = kind == "webp" ? header.delays.map { $0 > 10 ? Double($0) / 1000 : 0.1 } : []
         var info = VideoInfo(container: kind, codec: kind, size: header.size, format: try Self.described(header).format)
-        info.presentation.orientation = Int(vips_image_get_orientation(header.image)).clamped(to: 1...8)
+        info.presentation.orientation = Orientation(rawValue: Int(vips_image_get_orientation(header.image))) ?? .upright
         info.isStill = durations.count < 2
         if !info.isStill {
             info.duration = durations.reduce(0, +)

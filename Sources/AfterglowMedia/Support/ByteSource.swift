@@ -107,3 +107,6 @@ func naming<Result>(_ name: String, _ body: () throws -> Result) throws -> Resul
         throw error.description.hasPrefix(name) ? error : AfterglowError("\(name): \(error)", kind: error.kind)
     }
 }
+
+/// The first `count` bytes of a file, or of standard input for `-`, or all of them if there are fewer.
+public func readBytes(_ path: String, upTo count: Int) throws -> [UInt8] { try ByteSource(path).peek(count) }

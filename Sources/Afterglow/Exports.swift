@@ -1,0 +1,6 @@
+// `import Afterglow` gives the whole library.
+@_exported import AfterglowCore
+@_exported import AfterglowMedia
+
+/// The release of Afterglow.
+public let afterglowVersion = "0.1.0"

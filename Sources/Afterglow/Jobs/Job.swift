@@ -1,0 +1,162 @@
+import Synchronization
+
+/// One run of a recipe: a single decode, one fused plan and a single encode, overlapped in constant memory.
+///
+/// `run()` blocks. Other threads may call `cancel()` and `stop()`; everything else belongs to the running thread.
+public final class Job: @unchecked Sendable {
+    public let recipe: Recipe
+    public let options: RunOptions
+    /// Told after each frame, on the running thread.
+    public var onProgress: ((Progress) -> Void)?
+    /// Told what the user should hear of even though the job goes on.
+    public var onWarning: ((String) -> Void)?
+    /// What may be written. Every file that the recipe reads is protected.
+    public private(set) var policy: OutputPolicy
+
+    private var madeRenderer: Renderer?
+    private var notes: [String] = []
+    private var attachments: [OutputFile] = []
+    private let isCancelled = Atomic(false)
+    private let isStopped = Atomic(false)
+    private let began = ContinuousClock.now
+    private var frameCount = 0
+
+    /// - Parameter renderer: One to share between jobs, with its compiled kernels. Otherwise the job makes its own.
+    public init(_ recipe: Recipe, options: RunOptions = RunOptions(), renderer: Renderer? = nil) {
+        self.recipe = recipe
+        self.options = options
+        madeRenderer = renderer
+        policy = OutputPolicy(overwrites: options.overwrite, inputs: recipe.filesRead)
+    }
+
+    /// Runs the recipe. If it throws, nothing was written.
+    public func run() throws {
+        defer { attachments = [] }
+        try check()
+        if let last = recipe.steps.last, let tool = last.stage as? any Tool.Type {
+            func run<Chosen: Tool>(_: Chosen.Type) throws {
+                try Chosen.run(Chosen.Options(texts: last.texts), in: self)
+            }
+            try run(tool)
+        } else {
+            try transcode()
+        }
+        for file in attachments { try file.commit() }
+    }
+
+    /// Makes `run()` throw `CancellationError` at the next frame, and leave no output.
+    public func cancel() { isCancelled.store(true, ordering: .relaxed) }
+
+    /// Ends the footage at the next frame, as if the source had ended there, so that the output is kept.
+    public func stop() { isStopped.store(true, ordering: .relaxed) }
+
+    /// Whether `stop()` was called.
+    public var wasStopped: Bool { isStopped.load(ordering: .relaxed) }
+
+    /// The decisions taken so far, the passes, the back end and the timings, one to a line.
+    public var explanation: String {
+        var lines = notes
+        func milliseconds(_ time: Duration) -> Int { Int(saturating: time / .milliseconds(1)) }
+        if let renderer = madeRenderer {
+            let spent = renderer.statistics
+            lines.append("back end: \(renderer.backend.name)")
+            lines.append("kernels: \(spent.kernelsCompiled), prepared in \(milliseconds(spent.preparation)) ms")
+        }
+        let frames = frameCount > 1 ? " for \(frameCount) frames" : ""
+        return (lines + ["time: \(milliseconds(began.duration(to: .now))) ms\(frames)"]).joined(separator: "\n")
+    }
+
+    private func check() throws {
+        try recipe.source.validate()
+        try recipe.output.validate()
+        if recipe.source.at != nil, recipe.source.start != nil || recipe.source.duration != nil {
+            throw AfterglowError("--at takes one frame, so it does not go with --start or --duration", kind: .usage)
+        }
+        if let early = recipe.steps.dropLast().first(where: { $0.stage is any Tool.Type }) {
+            throw AfterglowError(
+                "\(early.stage.name) makes the result itself, so it must be the last step", kind: .usage)
+        }
+    }
+
+    /// Takes each shot of the footage to the output.
+    private func transcode() throws {
+        let path = try destination()
+        let isSingle = try FileFormat.isSinglePicture(path)
+        let footage = try openFootage(singleFrame: isSingle, keepsSound: FileFormat(path: path).holdsSound)
+        let size = recipe.output.size?.size(for: footage.size) ?? footage.size
+        footage.prefer(size: recipe.output.fit.scaledSize(of: footage.size, in: size))
+        let output = try openOutput(for: footage)
+        while let shot = try footage.next() { try output.add(shot) }
+        try output.finish()
+    }
+}
+
+// What steps and tools use.
+extension Job {
+    /// The renderer, which is made on first use.
+    public var renderer: Renderer {
+        get throws {
+            let renderer = try madeRenderer ?? Renderer(options.backend)
+            madeRenderer = renderer
+            return renderer
+        }
+    }
+
+    /// The one input that the recipe names.
+    public func input() throws -> String {
+        guard recipe.inputs.count == 1 else {
+            throw AfterglowError("one input is needed, and \(recipe.inputs.count) were given", kind: .usage)
+        }
+        return recipe.inputs[0]
+    }
+
+    /// Where the result goes, checked against the policy so that long work does not end in a refusal.
+    public func destination() throws -> String {
+        guard let path = recipe.destination else {
+            throw AfterglowError("the output is missing; add -o OUT", kind: .usage)
+        }
+        try policy.check(path)
+        return path
+    }
+
+    /// Opens another video or a still, to be asked for its picture at any time.
+    /// - Parameter leastSize: Given the file's upright size, the size that it will be drawn at. Stills decode smaller.
+    public func openMedia(_ path: String, leastSize: ((Size) -> Size)? = nil) throws -> LoopingVideo {
+        protect(path)
+        let media = try LoopingVideo(path, allocator: renderer.allocator, leastSize: leastSize)
+        note("media: \(path): \(media.info)")
+        return media
+    }
+
+    /// Keeps a file that is read from being overwritten. Those that the recipe names are kept already.
+    public func protect(_ path: String) { policy.protect(path) }
+
+    /// A further output, such as a report. It is put in place when the job has succeeded.
+    ///
+    /// Declare its setting as an ``OutputName``, since a ``FileName`` counts as an input and is never overwritten.
+    public func attach(_ path: String) throws -> OutputFile {
+        guard path != recipe.destination else {
+            throw AfterglowError("\(path): this is the output too. Choose another name.", kind: .usage)
+        }
+        let file = try OutputFile(path, policy: policy)
+        attachments.append(file)
+        return file
+    }
+
+    /// Adds a line to the explanation, which keeps the first thousand.
+    public func note(_ line: String) {
+        if notes.count < 1000 { notes.append(line) }
+    }
+
+    /// Tells the user something that does not stop the job.
+    public func warn(_ message: String) { onWarning?(message) }
+
+    /// Reports progress, and throws `CancellationError` if the job was cancelled. ``Footage`` does this for each shot.
+    public func report(frames: Int = 0, seconds: Double = 0, fraction: Double?) throws {
+        if isCancelled.load(ordering: .relaxed) { throw CancellationError() }
+        frameCount = frames
+        let elapsed = began.duration(to: .now) / .seconds(1)
+        onProgress?(
+            Progress(frames: frames, seconds: seconds, fraction: fraction?.clamped(to: 0...1), elapsed: elapsed))
+    }
+}

@@ -1,0 +1,135 @@
+extension Job {
+    /// Opens the destination for the shots of some footage, with its timing, its sound and what can be kept of its format.
+    public func openOutput(for footage: Footage) throws -> Output {
+        var settings = VideoWriter.Settings(size: footage.size)
+        (settings.source, settings.hasAlpha, settings.span) = (footage.info.format, footage.hasAlpha, footage.span)
+        (settings.frameRate, settings.timeBase) = (footage.info.frameRate, footage.info.timeBase)
+        let output = try openOutput(settings, sound: footage.sound)
+        if let cure = footage.transparencyCure, recipe.output.flatten == nil, !output.format.hasAlpha {
+            throw AfterglowError(
+                "\(try destination()): this format cannot keep transparency. Use .mov, .webm, .png or .webp, or \(cure).",
+                kind: .usage)
+        }
+        return output
+    }
+
+    /// Opens a video, a sequence or one picture, with the recipe's output options laid over `settings`.
+    /// - Parameters:
+    ///   - settings: Its size is that of the pictures that will be added.
+    ///   - sound: Goes with the pictures, unless the recipe mutes it.
+    ///   - path: Where it goes, if not to the recipe's destination.
+    public func openOutput(_ settings: VideoWriter.Settings, sound: Sound? = nil, path: String? = nil) throws -> Output
+    {
+        let (path, options) = (try path ?? destination(), recipe.output)
+        var settings = settings
+        let pictureSize = settings.size
+        settings.size = options.size?.size(for: settings.size) ?? settings.size
+        settings.hasAlpha = settings.hasAlpha && options.flatten?.alpha != 1
+        let pixelsPerInch = settings.encoding.pixelsPerInch
+        settings.encoding = options.encoding
+        settings.encoding.pixelsPerInch = pixelsPerInch
+        let writer = try VideoWriter(path, settings: settings, sound: options.mute ? nil : sound, policy: policy)
+        for line in ["output: \(path): \(writer.size), \(writer.format)"] + writer.notes { note(line) }
+        // Paper is white. Video needs no backing, since rendering without alpha shows black.
+        let isPaper = try settings.hasAlpha && !writer.format.hasAlpha && FileFormat(path: path).isStill
+        return try Output(
+            writer, job: self, pictureSize: pictureSize, size: settings.size,
+            backing: options.flatten ?? (isPaper ? .white : nil))
+    }
+
+    /// Writes the extent of an image as the job's result, with the recipe's output options.
+    /// - Parameter path: Where it goes, if not to the recipe's destination.
+    public func save(_ image: Image, hasAlpha: Bool = false, pixelsPerInch: Double? = nil, path: String? = nil) throws {
+        var settings = VideoWriter.Settings(size: image.extent.size)
+        (settings.hasAlpha, settings.encoding.pixelsPerInch) = (hasAlpha, pixelsPerInch)
+        let output = try openOutput(settings, path: path)
+        try output.add(image.movedToOrigin(), time: 0, duration: settings.frameRate.inverse.value)
+        try output.finish()
+    }
+}
+
+/// Renders images in the format that a file needs, and encodes them on another thread.
+///
+/// If it is released before `finish()`, no file is left.
+public final class Output {
+    /// The size of the pictures that are added, from the origin. They are fitted to the output by the recipe's rule.
+    private let pictureSize: Size
+
+    private unowned let job: Job
+    private let renderer: Renderer
+    private let writer: VideoWriter
+    /// The size that was asked for, which the writer may have made even.
+    private let size: Size
+    private let backing: Color?
+    private let queue: WriteBehind<(pending: PendingFrame, time: Double, duration: Double)>
+    private var isExplained = false
+
+    init(_ writer: VideoWriter, job: Job, pictureSize: Size, size: Size, backing: Color?) throws {
+        self.job = job
+        self.writer = writer
+        self.size = size
+        self.backing = backing
+        renderer = try job.renderer
+        self.pictureSize = pictureSize
+        queue = WriteBehind { try writer.write(VideoFrame($0.pending.wait(), time: $0.time, duration: $0.duration)) }
+    }
+
+    /// The format that frames are rendered in.
+    public var format: PixelFormat { writer.format }
+
+    /// Adds a shot for as long as it is shown.
+    public func add(_ shot: Shot) throws {
+        guard let shown = shot.shown else { return }
+        try add(shot.image, time: shown.lowerBound, duration: shown.upperBound - shown.lowerBound)
+    }
+
+    /// Adds a picture, at a time in seconds on the source's clock.
+    public func add(_ image: Image, time: Double, duration: Double) throws {
+        var image =
+            pictureSize == size ? image : job.recipe.output.fit.place(image.cropped(to: Region(pictureSize)), in: size)
+        if let backing { image = image.composited(over: Image(backing)) }
+        let region = Region(writer.size)
+        let pending = try renderer.submit(image, in: region, as: format)
+        if !isExplained {
+            isExplained = true
+            let isCopy = image.frame?.format == format && image.extent == region
+            for line in isCopy
+                ? ["passes: none; the pixels are copied"] : try renderer.explain(image, in: region, as: format)
+            {
+                job.note(line)
+            }
+        }
+        try queue.send((pending, time, duration))
+    }
+
+    /// Waits for the encoder, and puts the file in place.
+    public func finish() throws {
+        try queue.finish()
+        try writer.finish()
+    }
+}
+
+extension OutputOptions.Fit {
+    /// The size that a picture is scaled to, before it is padded or cropped to `frame`.
+    public func scaledSize(of picture: Size, in frame: Size) -> Size {
+        let scales = [Double(frame.width) / Double(picture.width), Double(frame.height) / Double(picture.height)]
+        let scale = (self == .pad ? scales.min() : scales.max()) ?? 1
+        let scaled = Size(
+            width: max(Int(saturating: Double(picture.width) * scale), 1),
+            height: max(Int(saturating: Double(picture.height) * scale), 1))
+        // A shape that differs only by rounding gets no sliver of a bar.
+        let isNear =
+            abs(scales[0] / scales[1] - 1) < 0.01
+            || abs(scaled.width - frame.width) + abs(scaled.height - frame.height) < 2
+        return self == .stretch || isNear ? frame : scaled
+    }
+
+    /// The extent of an image, scaled and centered in a frame at the origin.
+    public func place(_ image: Image, in frame: Size) -> Image {
+        let scaled = scaledSize(of: image.extent.size, in: frame)
+        let resized = image.resized(to: scaled)
+        if scaled == frame { return resized }
+        return resized.offset(x: (frame.width - scaled.width) / 2, y: (frame.height - scaled.height) / 2).cropped(
+            to: Region(frame))
+    }
+}

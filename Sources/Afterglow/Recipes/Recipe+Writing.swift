@@ -1,0 +1,69 @@
+import Glibc
+
+extension Recipe {
+    /// The recipe as JSON, with only the settings that differ from their defaults, and its file names as they are.
+    public func json() throws -> String {
+        func files(_ names: [String]) throws -> [String] {
+            let quoted = try names.map(JSONValue.quoted).joined(separator: ", ")
+            return names.isEmpty ? [] : ["\"file\": " + (names.count == 1 ? quoted : "[\(quoted)]")]
+        }
+        let steps = try steps.map { entry in
+            try "    "
+                + Self.object(
+                    ["\"step\": " + JSONValue.quoted(entry.stage.name)], entry.texts, entry.stage.declarations)
+        }
+        return """
+            {
+              "afterglow": \(Self.version),
+              "source": \(try Self.object(files(inputs), source.texts, SourceOptions.declarations)),
+              "steps": [\(steps.isEmpty ? "" : "\n" + steps.joined(separator: ",\n") + "\n  ")],
+              "output": \(try Self.object(files(destination.map { [$0] } ?? []), output.texts, OutputOptions.declarations))
+            }
+
+            """
+    }
+
+    /// The recipe as JSON for a file at `path`, with its file names made relative to that.
+    public func json(for path: String) throws -> String {
+        let home = Self.folders(of: path)
+        return try changingFiles { file in
+            let folders = Self.folders(of: file)
+            let shared = zip(home, folders).prefix { $0 == $1 }.count
+            let parts = Array(repeating: "..", count: home.count - shared) + folders.dropFirst(shared)
+            let name = file.split(separator: "/").last ?? ""
+            // A bare name could be read back as a color or as a pipe.
+            let isAmbiguous = parts.isEmpty && (name == "-" || Color(text: String(name)) != nil)
+            return ((shared == 0 && !home.isEmpty ? [""] + folders : isAmbiguous ? ["."] : parts) + [name]).joined(
+                separator: "/")
+        }.json()
+    }
+
+    /// The folders from the root to a file, with links followed.
+    private static func folders(of path: String) -> [Substring] {
+        let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? "."
+        guard let resolved = realpath(folder, nil) else {
+            return (path.hasPrefix("/") || folder == "." ? [] : folders(of: ".")) + folder.split(separator: "/")
+        }
+        defer { free(resolved) }
+        return String(cString: resolved).split(separator: "/")
+    }
+
+    private static func object(_ first: [String], _ texts: [String: String], _ declarations: [Declaration]) throws
+        -> String
+    {
+        let members = try declarations.compactMap { declaration in
+            try texts[declaration.name].map { "\"\(declaration.name)\": \(try value($0, form: declaration.form))" }
+        }
+        return "{ " + (first + members).joined(separator: ", ") + " }"
+    }
+
+    private static func value(_ text: String, form: TextForm) throws -> String {
+        if form.isRepeated {
+            let items = text.split(separator: Character(TextForm.itemSeparator)).map(String.init)
+            return "[" + (try items.map(JSONValue.quoted)).joined(separator: ", ") + "]"
+        }
+        if form == .flag, let flag = Bool(text: text) { return flag.text }
+        if [.number, .whole, Seconds.form].contains(form), let number = Double(text: text) { return number.text }
+        return try JSONValue.quoted(text)
+    }
+}

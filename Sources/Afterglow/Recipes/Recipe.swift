@@ -1,0 +1,76 @@
+/// A whole job as a value: a source, a stack of stages, and an output. Every command builds one and runs it.
+///
+/// File names in it are as the process would open them. In a stored recipe they are relative to the recipe.
+public struct Recipe: Sendable {
+    /// One stage of the stack, with the settings that differ from its defaults.
+    public struct Entry: Sendable {
+        public let stage: any Stage.Type
+        /// Values as text, under the names of the stage's declarations.
+        public let texts: [String: String]
+
+        /// Fails unless the stage takes these settings.
+        public init(_ stage: any Stage.Type, texts: [String: String] = [:]) throws(SettingError) {
+            func check<Named: Stage>(_: Named.Type) throws(SettingError) { _ = try Named.Options(texts: texts) }
+            try check(stage)
+            self.stage = stage
+            self.texts = texts
+        }
+
+        public init<Named: Stage>(_ stage: Named.Type, _ options: Named.Options) {
+            self.stage = stage
+            texts = options.texts
+        }
+    }
+
+    /// A video, a still, a sequence or `-`. Several stills are a burst. A tool may read something else here.
+    public var inputs: [String]
+    public var source = SourceOptions()
+    /// Applied in order. Only the last can be a ``Tool``.
+    public var steps: [Entry]
+    /// Where the result goes.
+    public var destination: String?
+    public var output = OutputOptions()
+
+    public init(_ inputs: String..., steps: [Entry] = [], destination: String? = nil) {
+        self.inputs = inputs
+        self.steps = steps
+        self.destination = destination
+    }
+
+    /// The inputs, and the files that the stages' settings name.
+    var filesRead: [String] {
+        var files = inputs
+        for entry in steps {
+            for declaration in entry.stage.declarations where declaration.form != OutputName.form {
+                _ = declaration.form.changingFiles(in: entry.texts[declaration.name] ?? "") {
+                    files.append($0)
+                    return $0
+                }
+            }
+        }
+        return files
+    }
+
+    /// The recipe with the name of every file that it reads or writes passed through `change`.
+    func changingFiles(_ change: (String) -> String) throws -> Recipe {
+        func changed(_ path: String) -> String { path == "-" || path.isAddress ? path : change(path) }
+        var recipe = self
+        recipe.inputs = inputs.map(changed)
+        recipe.destination = destination.map(changed)
+        recipe.steps = try steps.map { entry in
+            var texts = entry.texts
+            for declaration in entry.stage.declarations {
+                texts[declaration.name] = texts[declaration.name].map {
+                    declaration.form.changingFiles(in: $0, changed)
+                }
+            }
+            return try Entry(entry.stage, texts: texts)
+        }
+        return recipe
+    }
+}
+
+extension String {
+    /// Whether it starts like `rtmp://`.
+    var isAddress: Bool { first?.isLetter == true && drop { $0.isLetter }.hasPrefix("://") }
+}

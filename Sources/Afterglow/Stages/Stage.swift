@@ -1,0 +1,111 @@
+/// An entry in a recipe's stack: a ``Step`` or a ``Tool``. Listing it in ``Stages`` also makes it a command.
+public protocol Stage: SendableMetatype {
+    /// Its options on the command line, and its keys in a recipe.
+    associatedtype Options: Settings
+
+    /// Its name in recipes and on the command line.
+    static var name: String { get }
+    /// One line for the help, starting with a verb.
+    static var summary: String { get }
+    /// What its command takes besides options, such as `IN`. Dots after it allow several; brackets allow none.
+    static var operands: String { get }
+    /// The options of ``SourceOptions`` and ``OutputOptions`` that mean nothing to it, and that its command refuses.
+    static var omittedOptions: [String] { get }
+}
+
+extension Stage {
+    public static var operands: String { "IN" }
+    public static var omittedOptions: [String] { [] }
+    /// Its own options.
+    public static var declarations: [Declaration] { Options.declarations }
+}
+
+/// One upright picture of the footage, on its way through the steps.
+public struct Shot: Sendable {
+    /// The picture after the steps so far, with its top left at the origin.
+    public var image: Image
+    /// The frame as it was decoded, before any step.
+    public var source: VideoFrame
+    /// When it is shown within the span, on the source's clock. Nil for a shot of the lead-in.
+    public var shown: Range<Double>?
+
+    public init(_ image: Image, source: VideoFrame, shown: Range<Double>?) {
+        self.image = image
+        self.source = source
+        self.shown = shown
+    }
+
+    /// Seconds on the source's clock, whatever span is being rendered.
+    public var time: Double { source.time }
+    /// Seconds until the next shot.
+    public var duration: Double { source.duration }
+    /// Whether it lies before the span. Steps learn from such a shot; what they return is never written.
+    public var isLeadIn: Bool { shown == nil }
+}
+
+/// A stage that changes each picture. It only builds on a lazy `Image`, so a stack of steps runs as one fused plan.
+///
+/// ```swift
+/// final class Tint: Step {
+///     struct Options: Settings {
+///         @Parameter(help: "What is laid over the picture.") var color = Color.red.with(alpha: 0.2)
+///     }
+///     static let name = "tint"
+///     static let summary = "Lay a color over the picture"
+///     let options: Options
+///     init(_ options: Options, in context: StepContext) { self.options = options }
+///     func apply(to shot: Shot) -> Image { Image(options.color).composited(over: shot.image) }
+/// }
+/// ```
+public protocol Step: Stage, AnyObject {
+    init(_ options: Options, in context: StepContext) throws
+
+    /// The picture after this step. Shots come in order of time, on one thread.
+    func apply(to shot: Shot) throws -> Image
+
+    /// Seconds of shots that it must see before a span, for the span to equal that part of the whole. With infinity,
+    /// it sees all from the start.
+    var leadIn: Double { get }
+    /// What it does to transparency.
+    var transparency: Transparency { get }
+    /// The size of its pictures, if that is not the size that it is given.
+    var outputSize: Size? { get }
+    /// Called after the last shot and before the output is put in place, so an error here leaves no output.
+    func finish() throws
+}
+
+extension Step {
+    public var leadIn: Double { 0 }
+    public var transparency: Transparency { .unchanged }
+    public var outputSize: Size? { nil }
+    public func finish() throws {}
+}
+
+/// What a step does to transparency, which decides whether the output gets an alpha channel.
+public enum Transparency: Sendable {
+    case unchanged
+    /// Its pictures are opaque.
+    case removed
+    /// Transparency is its purpose. If the output cannot keep it, the job fails with `cure`, such as "add --background".
+    case added(cure: String)
+}
+
+/// What a step is told when it is made.
+public struct StepContext {
+    /// For the renderer, other media and notes.
+    public unowned let job: Job
+    /// The size of the pictures that it will be given.
+    public let size: Size
+    /// Whether those pictures may be transparent.
+    public let hasAlpha: Bool
+    /// The footage that they come from.
+    public let source: VideoInfo
+}
+
+/// A stage that does more than change each picture: it merges frames, reads sound, or draws pictures of its own.
+///
+/// It comes last in a recipe and runs the job itself, from the parts that ``Job`` offers: `openFootage()` for the
+/// source after the steps before it, and `openOutput` or `save` for the result.
+public protocol Tool: Stage {
+    static func run(_ options: Options, in job: Job) throws
+}

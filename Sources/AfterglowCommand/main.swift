@@ -1,0 +1,37 @@
+import Afterglow
+import Glibc
+
+/// Runs one command line, and returns the exit status: 0 for success, 1 for a failure, 2 for bad usage.
+func run(_ words: [String]) -> Int32 {
+    var helpCommand = "afterglow --help"
+    do {
+        guard let name = words.first else {
+            Console.say(Help.overview)
+            return 2
+        }
+        if name == "--version" {
+            try Console.answer("afterglow \(afterglowVersion)")
+        } else if ["--help", "-h", "help"].contains(name) {
+            if words.count > 1 { return run([words[1], "--help"]) }
+            try Console.answer(Help.overview)
+        } else {
+            guard let command = allCommands.first(where: { $0.name == name }) else {
+                let guess = name.nearest(in: allCommands.map(\.name)).map { "; did you mean \($0)?" }
+                throw AfterglowError.usage("\(name): no such command" + (guess ?? ""))
+            }
+            helpCommand = "afterglow \(name) --help"
+            let arguments = try Arguments(
+                Array(words.dropFirst()), declarations: command.groups.flatMap(\.declarations))
+            try arguments.wantsHelp ? Console.answer(Help.text(for: command)) : command.run(arguments)
+        }
+        return 0
+    } catch {
+        let isUsage = error is SettingError || (error as? AfterglowError)?.kind == .usage
+        Console.say((error is SettingError ? "--" : "") + "\(error)" + (isUsage ? "\nSee `\(helpCommand)`." : ""))
+        return isUsage ? 2 : 1
+    }
+}
+
+Signals.install()
+// Every output is closed by now. Skipping the libraries' exit handlers saves time, and cannot race a reader thread.
+_exit(run(Array(CommandLine.arguments.dropFirst())))
