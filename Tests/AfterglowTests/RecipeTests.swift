@@ -37,6 +37,7 @@ import Testing
         ("\"ghost\"", "\"goat\"", "r.json:6:7: \"step\" in step 2: it must be one of delay, ghost, last"),
         ("\"afterglow\": 1", "\"afterglow\": 2", "r.json:2:3: \"afterglow\" in the recipe: this recipe has version 2"),
         ("1.5 },", "1.5 }", "r.json:4:3: this is not valid JSON"),
+        ("1.5 },", "1.5, /* again */ \"Start\": 2 },", "r.json:3:61: \"start\" in source: it is given twice"),
     ])
     func errorsGiveThePlaceAndTheKey(old: String, new: String, message: String) {
         let error = #expect(throws: AfterglowError.self) { try parse(text.replacing(old, with: new)) }

@@ -1,48 +1,119 @@
 import FoundationEssentials
 
-/// Any JSON, for documents whose keys are known only from declarations.
-indirect enum JSONValue: Decodable, Equatable {
-    case null
-    /// A string, a number or a Boolean, as a user would type it after an option.
-    case text(String)
-    case array([JSONValue])
-    case object([String: JSONValue])
-
-    init(from decoder: any Decoder) throws {
-        let value = try decoder.singleValueContainer()
-        if value.decodeNil() {
-            self = .null
-        } else if (try? decoder.unkeyedContainer()) != nil {
-            self = .array(try value.decode([JSONValue].self))
-        } else if (try? decoder.container(keyedBy: NoKey.self)) != nil {
-            self = .object(try value.decode([String: JSONValue].self))
-        } else {
-            let plain = (try? value.decode(Bool.self).text) ?? (try? value.decode(Double.self).text)
-            self = .text(try plain ?? value.decode(String.self))
-        }
+/// A piece of JSON that knows its place in its file, which `JSONDecoder` tells for neither values nor faults.
+struct JSONValue {
+    enum Content {
+        case null
+        /// A string, a number or a Boolean, as a user would type it after an option.
+        case text(String)
+        case array([JSONValue])
+        /// Members in the file's order. Each has the place of its key.
+        case object([(key: String, value: JSONValue)])
     }
 
-    private enum NoKey: CodingKey {}
+    /// How deep arrays and objects may lie in each other.
+    static let maximumDepth = 64
 
-    /// Parses JSON, in which comments and trailing commas are allowed too.
-    init(_ file: TextFile) throws {
-        let decoder = JSONDecoder()
-        decoder.allowsJSON5 = true
-        do { self = try decoder.decode(JSONValue.self, from: Data(file.text.utf8)) } catch {
-            // Foundation tells the place only within its description of the fault.
-            let words = "\(error)".split { !$0.isLetter && !$0.isNumber }
-            let offset = words.lastIndex(of: "index").flatMap { words.dropFirst($0 + 1).first }.flatMap { Int($0) }
-            let bytes = file.text.utf8
-            let place = offset.flatMap { bytes.index(bytes.startIndex, offsetBy: $0, limitedBy: bytes.endIndex) }
-            throw file.error(
-                "this is not valid JSON. Look for a missing quote, comma or bracket.", at: place ?? bytes.endIndex)
-        }
-    }
+    var content: Content
+    var place: String.Index
 
     /// A string in quotes.
     static func quoted(_ text: String) throws -> String {
         let encoder = JSONEncoder()
         encoder.outputFormatting = .withoutEscapingSlashes
         return String(decoding: try encoder.encode(text), as: UTF8.self)
+    }
+}
+
+extension JSONValue {
+    /// Parses JSON, in which comments and trailing commas are allowed too.
+    init(_ file: TextFile) throws {
+        var parser = Parser(file: file, rest: file.text.unicodeScalars[...])
+        self = try parser.value(depth: 0)
+        parser.skipSpace()
+        guard parser.rest.isEmpty else { throw parser.fault("the end of the file") }
+    }
+
+    private struct Parser {
+        let file: TextFile
+        var rest: Substring.UnicodeScalarView
+
+        func fault(_ expected: String) -> AfterglowError {
+            file.error("this is not valid JSON: \(expected) should come here", at: rest.startIndex)
+        }
+
+        mutating func skipSpace() {
+            while true {
+                rest = rest.drop(while: \.properties.isWhitespace)
+                if rest.starts(with: "//".unicodeScalars) {
+                    rest = rest.drop { $0 != "\n" && $0 != "\r" }
+                } else if rest.starts(with: "/*".unicodeScalars) {
+                    rest = rest.dropFirst(2)
+                    while !rest.isEmpty, !rest.starts(with: "*/".unicodeScalars) { rest = rest.dropFirst() }
+                    rest = rest.dropFirst(2)
+                } else {
+                    return
+                }
+            }
+        }
+
+        mutating func take(_ mark: Unicode.Scalar) -> Bool {
+            skipSpace()
+            guard rest.first == mark else { return false }
+            rest = rest.dropFirst()
+            return true
+        }
+
+        mutating func value(depth: Int) throws -> JSONValue {
+            skipSpace()
+            let place = rest.startIndex
+            guard depth < maximumDepth else { throw file.error("it nests more than \(maximumDepth) deep", at: place) }
+            if take("[") {
+                return JSONValue(content: .array(try list(until: "]") { try $0.value(depth: depth + 1) }), place: place)
+            }
+            if take("{") {
+                return JSONValue(content: .object(try list(until: "}") { try $0.member(depth: depth + 1) }), place: place)
+            }
+            if rest.first == "\"" { return JSONValue(content: .text(try string()), place: place) }
+            let word = rest.prefix { $0.isASCII && ($0.properties.isAlphabetic || "0123456789+-.".unicodeScalars.contains($0)) }
+            let text = String(word)
+            guard let plain = Bool(text)?.text ?? Double(text)?.text ?? (text == "null" ? "" : nil) else {
+                throw fault("a number, true, false or text in straight double quotes")
+            }
+            rest = rest[word.endIndex...]
+            return JSONValue(content: plain.isEmpty ? .null : .text(plain), place: place)
+        }
+
+        private mutating func list<Item>(until end: Unicode.Scalar, _ item: (inout Parser) throws -> Item) throws -> [Item] {
+            var items: [Item] = []
+            while !take(end) {
+                items.append(try item(&self))
+                guard take(",") || rest.first == end else { throw fault("a comma or \(end)") }
+            }
+            return items
+        }
+
+        private mutating func member(depth: Int) throws -> (key: String, value: JSONValue) {
+            let place = rest.startIndex
+            guard rest.first == "\"" else { throw fault("a key in straight double quotes") }
+            let key = try string()
+            guard take(":") else { throw fault("a colon") }
+            return (key, JSONValue(content: try value(depth: depth).content, place: place))
+        }
+
+        private mutating func string() throws -> String {
+            var isEscaped = false
+            let body = rest.dropFirst().prefix { scalar in
+                defer { isEscaped = !isEscaped && scalar == "\\" }
+                return isEscaped || scalar != "\""
+            }
+            let after = rest[body.endIndex...].dropFirst()
+            let literal = Data(String(rest[..<after.startIndex]).utf8)
+            guard let text = try? JSONDecoder().decode(String.self, from: literal) else {
+                throw fault("text that ends on its line, with each \\ written as \\\\,")
+            }
+            rest = after
+            return text
+        }
     }
 }

@@ -12,15 +12,16 @@ extension Recipe {
 
     /// Parses a recipe, and leaves its file names as they are.
     public init(_ file: TextFile, stages: [any Stage.Type] = Stages.all) throws {
-        var root = try Section(JSONValue(file), name: "the recipe", file: file, start: file.text.startIndex)
-        guard case .text(let stated) = root.take("afterglow"), let version = Int(stated), version >= 1 else {
+        var root = try Section(JSONValue(file), name: "the recipe", file: file)
+        guard case .text(let stated) = root.take("afterglow")?.content, let version = Int(stated), version >= 1 else {
             throw root.error("afterglow", "a recipe starts with its version, as in \"afterglow\": \(Self.version)")
         }
         guard version <= Self.version else {
             throw root.error("afterglow", "this recipe has version \(version), which needs a newer Afterglow")
         }
         var (source, output) = (try root.section("source"), try root.section("output"))
-        let steps = root.take("steps") ?? .array([])
+        guard case .array(let entries) = root.take("steps")?.content ?? .array([]), entries.count <= Self.maximumSteps
+        else { throw root.error("steps", "it must be an array of at most \(Self.maximumSteps) steps") }
         if let key = root.values.keys.min() {
             throw root.error(key, "no such key; a recipe has afterglow, source, steps and output")
         }
@@ -31,62 +32,51 @@ extension Recipe {
         destination = destinations.first
         self.source = try source.read(SourceOptions.declarations, SourceOptions.init(texts:))
         self.output = try output.read(OutputOptions.declarations, OutputOptions.init(texts:))
-
-        guard case .array(let entries) = steps, entries.count <= Self.maximumSteps else {
-            throw root.error("steps", "it must be an array of at most \(Self.maximumSteps) steps")
-        }
-        var start = root.place(of: "steps")
-        for (index, value) in entries.enumerated() {
-            start = file.text[start...].dropFirst().firstIndex(of: "{") ?? start
-            var entry = try Section(value, name: "step \(index + 1)", file: file, start: start)
-            guard case .text(let name) = entry.take("step"),
+        steps = try entries.enumerated().map { index, value in
+            var entry = try Section(value, name: "step \(index + 1)", file: file)
+            guard case .text(let name) = entry.take("step")?.content,
                 let stage = stages.first(where: { $0.name == name.lowercased() })
             else { throw entry.error("step", "it must be one of " + stages.map { $0.name }.joined(separator: ", ")) }
-            self.steps.append(try entry.read(stage.declarations) { try Entry(stage, texts: $0) })
+            return try entry.read(stage.declarations) { try Entry(stage, texts: $0) }
         }
     }
 }
 
-/// An object in a recipe, which knows roughly where in the text it starts, so that errors can point at its keys.
+/// An object in a recipe, whose keys are taken one by one.
 private struct Section {
     /// The keys that are left, in lower case.
     private(set) var values: [String: JSONValue] = [:]
+    private var places: [String: String.Index] = [:]
     private let name: String
     private let file: TextFile
     private let start: String.Index
 
-    init(_ value: JSONValue, name: String, file: TextFile, start: String.Index) throws {
-        guard case .object(let object) = value else {
-            throw file.error("\(name) must be an object in braces", at: start)
+    init(_ value: JSONValue, name: String, file: TextFile) throws {
+        guard case .object(let members) = value.content else {
+            throw file.error("\(name) must be an object in braces", at: value.place)
         }
         self.name = name
         self.file = file
-        self.start = start
-        for (key, value) in object where value != .null {
-            guard values.updateValue(value, forKey: key.lowercased()) == nil else {
-                throw error(key, "it is given twice")
-            }
+        start = value.place
+        for (typed, value) in members {
+            let key = typed.trimmed.lowercased()
+            guard places.updateValue(value.place, forKey: key) == nil else { throw error(key, "it is given twice") }
+            if case .null = value.content { continue }
+            values[key] = value
         }
     }
 
-    func place(of key: String) -> String.Index {
-        let wanted = "\"\(key.lowercased())\""
-        return file.text[start...].indices.first {
-            file.text[$0] == "\"" && file.text[$0...].prefix(wanted.count).lowercased() == wanted
-        } ?? start
-    }
-
     func error(_ key: String, _ reason: String) -> AfterglowError {
-        file.error("\"\(key)\" in \(name): \(reason)", at: place(of: key))
+        file.error("\"\(key)\" in \(name): \(reason)", at: places[key] ?? start)
     }
 
     mutating func take(_ key: String) -> JSONValue? { values.removeValue(forKey: key) }
 
     /// An inner object. A bare name is short for one that has only a "file".
     mutating func section(_ key: String) throws -> Section {
-        var value = take(key) ?? .object([:])
-        if case .text = value { value = .object(["file": value]) }
-        return try Section(value, name: key, file: file, start: place(of: key))
+        var value = take(key) ?? JSONValue(content: .object([]), place: start)
+        if case .text = value.content { value.content = .object([("file", value)]) }
+        return try Section(value, name: key, file: file)
     }
 
     mutating func takeFiles() throws -> [String] {
@@ -107,9 +97,9 @@ private struct Section {
     }
 
     private func items(of value: JSONValue, key: String) throws -> [String] {
-        let values = if case .array(let values) = value { values } else { [value] }
+        let values = if case .array(let values) = value.content { values } else { [value] }
         return try values.map {
-            guard case .text(let text) = $0 else { throw error(key, "it must be text, a number, true or false") }
+            guard case .text(let text) = $0.content else { throw error(key, "it must be text, a number, true or false") }
             return text
         }
     }
