@@ -29,6 +29,44 @@ import Testing
         #expect(complaint { try VideoReader(cut).frame() }.hasPrefix("\(cut): the picture is damaged"))
     }
 
+    @Test func aCorruptJPEGIsRefusedAndAnOddOneIsRead() throws {
+        try Frame(format: .rgb8, size: Size(width: 99, height: 99)) { _, x, y in x * y }.save(to: scratch["a.jpg"])
+        let bytes = try scratch.read("a.jpg")
+        let holed = try scratch.write("holed", bytes.prefix(bytes.count / 2) + bytes.suffix(bytes.count / 4))
+        #expect(complaint { try VideoReader(holed).frame() }.contains("damaged"))
+        let padded = try scratch.write("padded", bytes.prefix(2) + [0xff, 0xfe, 0, 2, 7, 7] + bytes.dropFirst(2))
+        #expect(try VideoReader(padded).frame().frame.bytes == VideoReader(scratch["a.jpg"]).frame().frame.bytes)
+    }
+
+    @Test func aGIFKeepsColorsHolesAndTime() throws {
+        var settings = VideoWriter.Settings(size: size)
+        settings.hasAlpha = true
+        let writer = try VideoWriter(scratch["a.gif"], settings: settings)
+        for index in 0..<3 {
+            let frame = try Frame(format: writer.format, size: size) { _, x, y in
+                x % 4 < 3 ? 80 * index + 20 * (x % 4) : y == index ? 0 : 255
+            }
+            try writer.write(VideoFrame(frame, time: Double(index) / 5, duration: 0.2))
+        }
+        try writer.finish()
+        #expect(try VideoReader(scratch["a.gif"]).all().map(\.time) == [0, 0.2, 0.4])
+        let last = try Array(scratch.ffmpeg("-i a.gif -pix_fmt rgba -f rawvideo -").suffix(17 * 5 * 4))
+        // The quantizer drops the lowest bits.
+        #expect(zip(last, [160, 180, 200, 255]).allSatisfy { abs(Int($0) - $1) <= 2 }, "\(last.prefix(4))")
+        #expect(last[2 * 17 * 4 + 3] == 0)
+    }
+
+    @Test func joinedRecordingsRunOnWithTheirSound() throws {
+        _ = try scratch.counting("a.ts", "-c:v libx264 -c:a aac")
+        try scratch.run("cat a.ts a.ts > joined.ts")
+        try scratch.copy(scratch["joined.ts"], to: "b.mp4")
+        let frames = try VideoReader(scratch["b.mp4"]).all()
+        let sound = try scratch.ffmpeg("-i b.mp4 -af aresample=first_pts=0:min_hard_comp=0.001 -f s8 -")
+        let click = try #require(sound.lastIndex { Int8(bitPattern: $0) > 50 })
+        // Each part's sound outlasts its picture by up to two AAC packets, which overlap the next part.
+        #expect(frames.count == 200 && abs(Double(click) / 48000 - frames[150].time) < 0.045)
+    }
+
     @Test func aPhotoShrinksWhileItDecodes() throws {
         try Frame(format: .rgb8, size: Size(width: 160, height: 80)) { _, _, _ in 99 }.save(to: scratch["a.jpg"])
         let reader = try VideoReader(scratch["a.jpg"])

@@ -72,10 +72,13 @@ extension JSONValue {
                 return JSONValue(content: .array(try list(until: "]") { try $0.value(depth: depth + 1) }), place: place)
             }
             if take("{") {
-                return JSONValue(content: .object(try list(until: "}") { try $0.member(depth: depth + 1) }), place: place)
+                return JSONValue(
+                    content: .object(try list(until: "}") { try $0.member(depth: depth + 1) }), place: place)
             }
             if rest.first == "\"" { return JSONValue(content: .text(try string()), place: place) }
-            let word = rest.prefix { $0.isASCII && ($0.properties.isAlphabetic || "0123456789+-.".unicodeScalars.contains($0)) }
+            let word = rest.prefix {
+                $0.isASCII && ($0.properties.isAlphabetic || "0123456789+-.".unicodeScalars.contains($0))
+            }
             let text = String(word)
             guard let plain = Bool(text)?.text ?? Double(text)?.text ?? (text == "null" ? "" : nil) else {
                 throw fault("a number, true, false or text in straight double quotes")
@@ -84,7 +87,9 @@ extension JSONValue {
             return JSONValue(content: plain.isEmpty ? .null : .text(plain), place: place)
         }
 
-        private mutating func list<Item>(until end: Unicode.Scalar, _ item: (inout Parser) throws -> Item) throws -> [Item] {
+        private mutating func list<Item>(until end: Unicode.Scalar, _ item: (inout Parser) throws -> Item) throws
+            -> [Item]
+        {
             var items: [Item] = []
             while !take(end) {
                 items.append(try item(&self))

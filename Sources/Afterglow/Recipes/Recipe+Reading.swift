@@ -99,7 +99,9 @@ private struct Section {
     private func items(of value: JSONValue, key: String) throws -> [String] {
         let values = if case .array(let values) = value.content { values } else { [value] }
         return try values.map {
-            guard case .text(let text) = $0.content else { throw error(key, "it must be text, a number, true or false") }
+            guard case .text(let text) = $0.content else {
+                throw error(key, "it must be text, a number, true or false")
+            }
             return text
         }
     }

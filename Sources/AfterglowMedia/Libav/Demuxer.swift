@@ -19,6 +19,9 @@ final class Demuxer: @unchecked Sendable {
     private var reached: [Int32: Double] = [:]
     /// Packets that end before this time are not queued.
     var queuesFrom = -Double.infinity
+    private var clock = UnbrokenClock()
+    /// A fault in a transport stream, which is forgiven if it turns out to be a joint between two recordings.
+    private var suspicion: (error: AfterglowError, packetsLeft: Int)?
 
     /// Opens a local file or a pipe. Whatever it refers to, such as a playlist's entries, must be local too.
     convenience init(_ source: ByteSource, format: String? = nil) throws {
@@ -49,6 +52,7 @@ final class Demuxer: @unchecked Sendable {
         self.input = input
         context = opened
         guard formatName != "tty" else { throw Self.unknownFormat(name) }
+        try checkIndexIsReachable()
         Libav.watch(context)
         try Libav.check(avformat_find_stream_info(context, nil), "\(name): cannot find its streams")
     }
@@ -93,6 +97,15 @@ final class Demuxer: @unchecked Sendable {
         input?.source.isSeekable == true && context.pointee.iformat.pointee.flags & AVFMT_NOTIMESTAMPS == 0
     }
 
+    /// Fails for a piped MP4 whose samples went by before its index came.
+    private func checkIndexIsReachable() throws {
+        guard formatName == "mov", input?.source.isSeekable == false, let stream = streams.first,
+            let first = avformat_index_get_entry(stream, 0)?.pointee,
+            first.pos < avio_seek(context.pointee.pb, 0, SEEK_CUR) - Int64(LibavInput.bufferSize)
+        else { return }
+        throw AfterglowError("\(name): this MP4 or MOV has its index at the end, so it cannot be piped. Name the file.")
+    }
+
     /// Reads only these streams from now on.
     func select(_ selected: [Stream]) {
         for stream in streams { stream.pointee.discard = selected.contains(stream) ? AVDISCARD_DEFAULT : AVDISCARD_ALL }
@@ -106,6 +119,7 @@ final class Demuxer: @unchecked Sendable {
             guard av_seek_frame(context, stream.pointee.index, target, AVSEEK_FLAG_BACKWARD) >= 0 else { return false }
             queues.withLock { $0 = ($0.packets.mapValues { _ in [] }, 0) }
             Libav.watch(context)
+            (clock, suspicion) = (UnbrokenClock(), nil)
             return true
         }
     }
@@ -156,9 +170,12 @@ final class Demuxer: @unchecked Sendable {
         guard status >= 0 else { throw damage(Libav.describe(status)) }
         guard let stream = context.pointee.streams[Int(packet.pointer.pointee.stream_index)] else { return packet }
         // A WAV file that was written to a pipe states no length, so its last packet always looks short.
-        guard packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT == 0 || (formatName == "wav" && !statesLength) else {
-            throw damage("a packet is incomplete")
+        if packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0, formatName != "wav" || statesLength {
+            suspicion = suspicion ?? (damage("a packet is incomplete"), formatName == "mpegts" ? 50 : 0)
         }
+        if mayRestartClock, clock.mend(packet, of: stream) { suspicion = nil }
+        if let suspicion, suspicion.packetsLeft == 0 { throw suspicion.error }
+        suspicion?.packetsLeft -= 1
         if let timestamp = packet.timestamp {
             let end = (Double(timestamp) + Double(packet.pointer.pointee.duration)) * stream.tick
             reached[stream.pointee.index] = max(reached[stream.pointee.index] ?? end, end)
@@ -166,10 +183,14 @@ final class Demuxer: @unchecked Sendable {
         return packet
     }
 
+    /// Whether it is a broadcast format, which can be cut and joined anywhere.
+    var mayRestartClock: Bool { context.pointee.iformat.pointee.flags & AVFMT_TS_DISCONT != 0 }
+
     private var statesLength: Bool { context.pointee.duration_estimation_method == AVFMT_DURATION_FROM_STREAM }
 
     /// Demuxers report a plain end for a file that is cut between packets, so this compares it with what they know.
     private func checkEnd() throws {
+        if let suspicion { throw suspicion.error }
         if formatName == "matroska", let complaint = Libav.complaint(of: context) { throw damage(complaint) }
         for stream in streams where stream.pointee.discard != AVDISCARD_ALL {
             if formatName == "mov", let size = input?.source.byteCount,

@@ -2,7 +2,7 @@ import CLibav
 
 /// Lets libav read a `ByteSource`, so that a name is never taken for a URL and a pipe can be sniffed first.
 final class LibavInput {
-    private static let bufferSize = 1 << 16
+    static let bufferSize = 1 << 16
 
     let source: ByteSource
     private(set) var context: UnsafeMutablePointer<AVIOContext>?

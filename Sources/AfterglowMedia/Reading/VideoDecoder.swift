@@ -91,8 +91,7 @@ final class VideoDecoder {
     /// A broadcast recording, like a seek, can start between key frames. Once it has begun, any error is damage.
     private func reject(_ cause: String) throws {
         rejectedCount += 1
-        let mayStartMidway = hasSought || demuxer.context.pointee.iformat.pointee.flags & AVFMT_TS_DISCONT != 0
-        guard last == nil, mayStartMidway, rejectedCount < 1000 else {
+        guard last == nil, hasSought || demuxer.mayRestartClock, rejectedCount < 1000 else {
             throw AfterglowError.damaged(demuxer.name, after: (last?.time ?? 0) - 0.2, cause)
         }
     }

@@ -22,15 +22,21 @@ extension Frame {
     }
 
     func write(to file: OutputFile, as type: FileFormat, encoding: Encoding) throws {
-        try naming(file.name) {
-            try write(to: Vips(vips_target_new_to_descriptor(file.descriptor)), as: type, encoding: encoding)
+        do {
+            try naming(file.name) {
+                try write(to: Vips(vips_target_new_to_descriptor(file.descriptor)), as: type, encoding: encoding)
+            }
+        } catch {
+            // libvips keeps the cause of a failed write to itself. One more write to the lost draft brings it out.
+            if file.draftPath != nil { try file.write(" ") }
+            throw error
         }
     }
 
     private func write(to target: Vips, as type: FileFormat, encoding: Encoding) throws {
         let plane = planes[0]
         let (channels, isDeep) = (plane.layout.channels, plane.layout.sample == .uint16)
-        guard type.isStill, format.matrix == nil,
+        guard type.isStill || type == .gif, format.matrix == nil,
             format == .interleaved(format.model, isDeep ? .uint16 : .uint8, channels: channels)
         else { throw AfterglowError("a frame of \(format) cannot be saved as \(type). Render it as RGB first.") }
         let quality = encoding.quality ?? 90
@@ -40,6 +46,7 @@ extension Frame {
             case .png: ["compression": 1, "filter": "sub"]
             case .jpeg: ["Q": quality, "subsample_mode": quality > 90 ? "off" : "on"]
             case .webp: ["Q": encoding.isLossless ? 25 : quality, "lossless": encoding.isLossless, "effort": 2]
+            case .gif: ["effort": 3]
             default: [:]
             }
         try plane.withBytes { bytes in

@@ -110,7 +110,22 @@ final class StillSource: FrameSource {
 
     func next() throws -> VideoFrame? {
         guard page < max(durations.count, 1) else { return nil }
-        let options: [String: Any] = !info.isStill ? ["n": -1] : shrink > 1 ? ["shrink": shrink] : [:]
+        let frame = try kind == "jpeg" ? decodeJPEG() : decode(info.isStill ? [:] : ["n": -1])
+        let duration = info.isStill ? info.timeBase.value : durations[page]
+        defer { (page, time) = (page + 1, time + duration) }
+        return VideoFrame(frame, time: time, duration: duration, presentation: info.presentation)
+    }
+
+    /// libjpeg only warns of corrupt data, but it also warns of harmless habits of real cameras.
+    private func decodeJPEG() throws -> Frame {
+        do { return try decode(["shrink": shrink, "fail_on": "warning"]) } catch {
+            let words = "\(error)".lowercased().split { !$0.isLetter }
+            guard Set(words).isDisjoint(with: ["premature", "bad", "instead"]) else { throw error }
+            return try decode(["shrink": shrink])
+        }
+    }
+
+    private func decode(_ options: [String: Any]) throws -> Frame {
         var image = try pages ?? Self.described(Self.load(source, kind: kind, options)).image
         if !info.isStill {
             pages = image
@@ -125,8 +140,6 @@ final class StillSource: FrameSource {
                     bytes.baseAddress, bytes.count, header.Xsize, header.Ysize, header.Bands, header.BandFmt))
             try Self.decoding { if vips_image_write(image.image, target.image) != 0 { throw Vips.failure() } }
         }
-        let duration = info.isStill ? info.timeBase.value : durations[page]
-        defer { (page, time) = (page + 1, time + duration) }
-        return VideoFrame(frame, time: time, duration: duration, presentation: info.presentation)
+        return frame
     }
 }

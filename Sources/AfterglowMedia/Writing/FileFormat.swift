@@ -29,7 +29,7 @@ public struct Encoding: Hashable, Sendable {
 
 /// A kind of file that can be written.
 public enum FileFormat: String, CaseIterable, Sendable {
-    case mp4, mov, mkv, webm, y4m, png, jpeg, webp, tiff
+    case mp4, mov, mkv, webm, y4m, gif, png, jpeg, webp, tiff
 
     /// The format that a name's extension stands for, in any letter case. `-` is Y4M.
     public init(path: String) throws {
@@ -55,9 +55,9 @@ public enum FileFormat: String, CaseIterable, Sendable {
     public var isStill: Bool { [.png, .jpeg, .webp, .tiff].contains(self) }
 
     /// Whether a file can hold sound.
-    public var holdsSound: Bool { !isStill && self != .y4m }
+    public var holdsSound: Bool { [.mp4, .mov, .mkv, .webm].contains(self) }
 
-    /// The codec of a container; nil for stills and Y4M.
+    /// The codec of a container; nil for stills, GIF and Y4M.
     public func codec(_ encoding: Encoding, hasAlpha: Bool) throws -> Encoding.Codec? {
         let allowed: [Encoding.Codec] =
             switch self {
@@ -73,7 +73,7 @@ public enum FileFormat: String, CaseIterable, Sendable {
             throw AfterglowError("--codec \(codec) does not go in .\(self), which \(choices)", kind: .usage)
         }
         let codec = encoding.codec ?? allowed.first
-        if encoding.isLossless, self == .jpeg || codec == .prores {
+        if encoding.isLossless, self == .jpeg || self == .gif || codec == .prores {
             throw AfterglowError(
                 "--lossless: \(codec?.rawValue ?? rawValue) always loses detail. Use .png or .mkv.", kind: .usage)
         }
@@ -88,7 +88,7 @@ public enum FileFormat: String, CaseIterable, Sendable {
         size: Size, source: PixelFormat? = nil, hasAlpha: Bool, encoding: Encoding = Encoding()
     ) throws -> PixelFormat {
         let codec = try codec(encoding, hasAlpha: hasAlpha)
-        if isStill {
+        if isStill || self == .gif {
             let canBeDeep = self == .png || self == .tiff
             guard canBeDeep || !encoding.isDeep else {
                 throw AfterglowError("--depth: \(self) has only 8 bits. Use .png or .tiff.", kind: .usage)

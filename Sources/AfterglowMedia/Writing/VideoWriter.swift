@@ -59,6 +59,8 @@ public final class VideoWriter: @unchecked Sendable {
         } else if type == .y4m {
             let header = Y4MHeader(size: settings.size, format: format, frameRate: settings.frameRate)
             sink = try Y4MSink(OutputFile(path, policy: policy), header: header)
+        } else if type == .gif {
+            sink = try GIFSink(OutputFile(path, policy: policy))
         } else {
             sink = try PictureSink(path, type: type, encoding: settings.encoding, policy: policy)
         }
