@@ -7,7 +7,7 @@ let package = Package(
         .executable(name: "afterglow", targets: ["AfterglowCommand"]),
         .library(name: "Afterglow", targets: ["Afterglow"]),
         .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
-        .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU"])
+        .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU"]),
     ],
     targets: [
         // Engine

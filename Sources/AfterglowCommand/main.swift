@@ -12,7 +12,7 @@ func run(_ words: [String]) -> Int32 {
         if name == "--version" {
             try Console.answer("afterglow \(afterglowVersion)")
         } else if ["--help", "-h", "help"].contains(name) {
-            if words.count > 1 { return run([words[1], "--help"]) }
+            if words.count > 1, name == "help", words[1] != "help" { return run([words[1], "--help"]) }
             try Console.answer(Help.overview)
         } else {
             guard let command = allCommands.first(where: { $0.name == name }) else {
