@@ -90,6 +90,7 @@ public final class CPUBackend: Backend {
                     Int32(min(top + rowsPerTask, grid.maxY)))
             }
         }
+        for plane in launch.outputs { plane.memory.noteChange() }
         withExtendedLifetime(launch) {}
     }
 }

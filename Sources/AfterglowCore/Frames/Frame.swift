@@ -33,7 +33,7 @@ public struct Frame: Sendable {
             defer { offset += rows[index] * sizes[index].height }
             return try Plane(
                 memory: memory, offset: offset, bytesPerRow: rows[index], size: sizes[index],
-                layout: format.planes[index])
+                layout: format.planes[index], ownsPadding: true)
         }
         try self.init(format: format, size: size, planes: planes)
     }

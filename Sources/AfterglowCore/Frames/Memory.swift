@@ -1,7 +1,9 @@
+import Synchronization
+
 /// A block of bytes that the host, a device or both can reach.
 ///
-/// Whoever makes one fills it before sharing it, and nothing writes to it afterwards. Back ends rely on that to keep
-/// a copy on their device for as long as the object lives.
+/// Back ends keep a copy on their device for as long as the object lives and its ``version`` stays the same.
+/// Whoever writes through ``address`` after a render has read it calls ``noteChange()``.
 public final class Memory: @unchecked Sendable {
     /// The first byte, or nil if only a device can reach it.
     public let address: UnsafeMutableRawPointer?
@@ -9,6 +11,7 @@ public final class Memory: @unchecked Sendable {
     /// The back end's own record of the memory, if one allocated it.
     public let handle: AnyObject?
     private let release: () -> Void
+    private let changes = Atomic(0)
 
     /// Wraps bytes that belong to someone else, such as a decoder. `release` runs when the last user has gone.
     public init(
@@ -21,6 +24,12 @@ public final class Memory: @unchecked Sendable {
     }
 
     deinit { release() }
+
+    /// Goes up whenever the bytes may have changed.
+    public var version: Int { changes.load(ordering: .acquiring) }
+
+    /// Makes back ends drop their copies. ``Plane/withBytes(_:)`` and rendering into the memory do it by themselves.
+    public func noteChange() { changes.add(1, ordering: .releasing) }
 }
 
 /// A source of host memory for frames.

@@ -3,29 +3,26 @@ import Synchronization
 
 /// Host memory that is used again once released, so that a steady stream takes no page faults.
 public final class MemoryPool: Allocator {
-    private struct Block: @unchecked Sendable {
+    private final class Block: @unchecked Sendable {
         let address: UnsafeMutableRawPointer
         let byteCount: Int
+
+        init(address: UnsafeMutableRawPointer, byteCount: Int) { (self.address, self.byteCount) = (address, byteCount) }
+
+        deinit { free(address) }
     }
 
     private static let hugePage = 2 << 20
-    private let idleLimit: Int
-    /// Oldest first.
-    private let idle = Mutex<[Block]>([])
+    private let idle: Mutex<IdleBlocks<Block>>
 
     /// - Parameter idleLimit: How many bytes may wait for their next use.
-    public init(idleLimit: Int = 256 << 20) { self.idleLimit = idleLimit }
-
-    deinit { idle.withLock { $0.forEach { free($0.address) } } }
+    public init(idleLimit: Int = 256 << 20) { idle = Mutex(IdleBlocks(limit: idleLimit)) }
 
     public func allocate(byteCount: Int) throws -> Memory {
-        // The newest block that fits is the most likely to be still in a cache.
-        let reused = idle.withLock { idle in
-            idle.lastIndex { (byteCount...byteCount + byteCount / 4 + 64).contains($0.byteCount) }
-                .map { idle.remove(at: $0) }
+        let block = try idle.withLock { $0.take(byteCount: byteCount) } ?? Self.newBlock(byteCount: max(byteCount, 64))
+        return Memory(address: block.address, byteCount: byteCount) {
+            self.idle.withLock { $0.add(block, byteCount: block.byteCount) }
         }
-        let block = try reused ?? Self.newBlock(byteCount: max(byteCount, 64))
-        return Memory(address: block.address, byteCount: byteCount) { self.recycle(block) }
     }
 
     private static func newBlock(byteCount: Int) throws -> Block {
@@ -36,17 +33,5 @@ public final class MemoryPool: Allocator {
         }
         if isLarge { madvise(address, byteCount, MADV_HUGEPAGE) }
         return Block(address: address, byteCount: byteCount)
-    }
-
-    private func recycle(_ block: Block) {
-        idle.withLock { idle in
-            idle.append(block)
-            var total = idle.reduce(0) { $0 + $1.byteCount }
-            while total > idleLimit || idle.count > 256 {
-                let oldest = idle.removeFirst()
-                total -= oldest.byteCount
-                free(oldest.address)
-            }
-        }
     }
 }

@@ -6,9 +6,13 @@ public struct Plane: Sendable {
     public let bytesPerRow: Int
     public let size: Size
     public let layout: BufferLayout
+    /// Whether the gaps between rows are mere padding, which a back end may overwrite to move the plane in one piece.
+    public let ownsPadding: Bool
 
     /// Fails unless every row lies inside `memory` and every sample is aligned to its own size.
-    public init(memory: Memory, offset: Int = 0, bytesPerRow: Int, size: Size, layout: BufferLayout) throws {
+    public init(
+        memory: Memory, offset: Int = 0, bytesPerRow: Int, size: Size, layout: BufferLayout, ownsPadding: Bool = false
+    ) throws {
         let sides = 1...Int(Int32.max)
         guard sides.contains(size.width), sides.contains(size.height), sides.contains(bytesPerRow),
             (0...memory.byteCount).contains(offset), bytesPerRow >= size.width * layout.byteCount,
@@ -25,18 +29,18 @@ public struct Plane: Sendable {
         self.bytesPerRow = bytesPerRow
         self.size = size
         self.layout = layout
+        self.ownsPadding = ownsPadding
     }
 
     /// The bytes from the first element to the end of the last.
     public var byteCount: Int { (size.height - 1) * bytesPerRow + size.width * layout.byteCount }
 
-    /// Calls `body` with the plane's bytes. Write to them only before the plane is shared.
+    /// Calls `body` with the plane's bytes. Write to them only while no render of them is under way.
     public func withBytes<Result>(_ body: (UnsafeMutableRawBufferPointer) throws -> Result) throws -> Result {
         guard let address = memory.address else {
             throw AfterglowError("the frame is on a device; render it to the host before reading it")
         }
-        return try withExtendedLifetime(memory) {
-            try body(UnsafeMutableRawBufferPointer(start: address + offset, count: byteCount))
-        }
+        defer { memory.noteChange() }
+        return try body(UnsafeMutableRawBufferPointer(start: address + offset, count: byteCount))
     }
 }

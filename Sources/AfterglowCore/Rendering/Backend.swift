@@ -24,7 +24,7 @@ public protocol CompiledKernel: AnyObject, Sendable {}
 /// One run of a kernel over a grid.
 public struct Launch: Sendable {
     public var kernel: any CompiledKernel
-    /// The lanes' columns and rows. It is not empty.
+    /// The lanes' columns and rows. It is not empty, and its lanes fill the outputs.
     public var grid: Region
     public var uniforms: [UInt32]
     public var inputs: [Plane]

@@ -98,7 +98,7 @@ extension Frame {
             return try Plane(
                 memory: plane.memory, offset: plane.offset + first * plane.bytesPerRow, bytesPerRow: plane.bytesPerRow,
                 size: format.size(ofPlane: index, inFrameOf: Size(width: size.width, height: rows.count)),
-                layout: plane.layout)
+                layout: plane.layout, ownsPadding: plane.ownsPadding)
         }
     }
 }
