@@ -7,14 +7,16 @@ let package = Package(
         .executable(name: "afterglow", targets: ["AfterglowCommand"]),
         .library(name: "Afterglow", targets: ["Afterglow"]),
         .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
-        .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU"]),
+        .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU", "AfterglowVulkan"]),
     ],
     targets: [
         // Engine
         .target(name: "AfterglowKernel"),
         .target(name: "AfterglowCore", dependencies: ["AfterglowKernel"]),
         .target(name: "AfterglowCPU", dependencies: ["AfterglowCore"]),
-        .target(name: "TestSupport", dependencies: ["AfterglowCPU"], path: "Tests/TestSupport"),
+        .systemLibrary(name: "CVulkan", providers: [.apt(["libvulkan-dev", "spirv-headers"])]),
+        .target(name: "AfterglowVulkan", dependencies: ["AfterglowCore", "CVulkan"]),
+        .target(name: "TestSupport", dependencies: ["AfterglowCPU", "AfterglowVulkan"], path: "Tests/TestSupport"),
         .testTarget(name: "AfterglowEngineTests", dependencies: ["TestSupport"]),
 
         // Media

@@ -1,12 +1,15 @@
 @_exported import AfterglowCPU
 @_exported import AfterglowCore
+@_exported import AfterglowVulkan
 
 /// A back end for a test to run on: `@Test(arguments: TestBackend.all)`.
 public struct TestBackend: Sendable, CustomStringConvertible {
     public static let cpu = TestBackend("cpu") { CPUBackend(limit: .none) }
+    /// The machine's best Vulkan device, which in CI is Mesa's software one. A word from the validation layers is thrown.
+    public static let gpu = TestBackend("gpu") { try VulkanBackend(validates: true) }
 
     /// One of each kind. Every test of pixels runs on these.
-    public static let all = [cpu]
+    public static let all = [cpu, gpu]
 
     /// Those, and the CPU held to narrower instructions, for the tests of code generation.
     public static let everyVariant =
