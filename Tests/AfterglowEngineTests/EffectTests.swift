@@ -13,7 +13,8 @@ func blurMatchesAPlainGaussian(on backend: TestBackend, sigma: Double) throws {
         }
     }
     let wanted = blur(blur(edge, dx: 1, dy: 0), dx: 0, dy: 1)
-    #expect(try backend.render(edge.image.blurred(sigma: sigma)).maxDifference(from: wanted) < 0.002)  // half an 8-bit step
+    // The tolerance is half an 8-bit step.
+    #expect(try backend.render(edge.image.blurred(sigma: sigma)).maxDifference(from: wanted) < 0.002)
 }
 
 @Test(arguments: TestBackend.all)

@@ -59,7 +59,8 @@ func aUsersEffectFusesWithTheBuiltInOnes(on backend: TestBackend) throws {
     let scene = Image(.red, width: 17, height: 3).adjustingExposure(stops: -1).applying(Fade(amount: 1)).composited(
         over: Image(.blue))
     let region = Region(width: 17, height: 3)
-    #expect(try backend.render(scene, in: region).maxDifference(from: .gray(0.2126 / 2)) < 1e-4)  // Rec. 709 weight of red
+    // 0.2126 is the Rec. 709 weight of red.
+    #expect(try backend.render(scene, in: region).maxDifference(from: .gray(0.2126 / 2)) < 1e-4)
     #expect(try backend.renderer.explain(scene, in: region).count == 1)
 }
 

@@ -171,7 +171,7 @@ final class IRBuilder {
     /// Runs `body` on the state for as long as `condition` holds for it, and gives the last state.
     @discardableResult
     func repeating(
-        from initial: [Register], while condition: ([Register]) -> Register, _ body: ([Register]) -> [Register]
+        from initial: [Register], while condition: ([Register]) -> Register, body: ([Register]) -> [Register]
     ) -> [Register] {
         let (before, head, inside, end) = (block, fresh(), fresh(), fresh())
         line("br label %\(head)")
@@ -188,7 +188,9 @@ final class IRBuilder {
 
     /// Runs `body` for each integer from `first` up to `end`.
     func count(from first: Register, to end: Register, by step: Int = 1, _ body: (Register) -> Void) {
-        repeating(from: [first], while: { binary("icmp slt", $0[0], end) }) { state in
+        repeating(from: [first]) {
+            binary("icmp slt", $0[0], end)
+        } body: { state in
             body(state[0])
             return [binary("add", state[0], step)]
         }

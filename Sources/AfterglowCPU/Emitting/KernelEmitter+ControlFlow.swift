@@ -16,9 +16,10 @@ extension KernelEmitter {
     func emitLoop(count: Lanes, index: Value, initial: [Value], carried: [Value], body: Block) {
         func running(_ round: Register) -> Register { among(active, ir.binary("icmp slt", round, count.vector)) }
         let state = ir.repeating(
-            from: [Register(0)] + initial.map { self[$0].vector },
-            while: { state in count.scalar.map { ir.binary("icmp slt", state[0], $0) } ?? ir.any(running(state[0])) }
+            from: [Register(0)] + initial.map { self[$0].vector }
         ) { state in
+            count.scalar.map { ir.binary("icmp slt", state[0], $0) } ?? ir.any(running(state[0]))
+        } body: { state in
             let old = Array(state.dropFirst())
             values[index] = uniform(state[0])
             bind(carried, to: old)
@@ -32,7 +33,9 @@ extension KernelEmitter {
     /// Runs the body for the first lane that is left, and for all that share its value, until none is left.
     func emitDistinct(_ value: Lanes, alias: Value, body: Block) -> [Register] {
         let everyLane = active ?? self[Value(true)].vector
-        let state = ir.repeating(from: [everyLane] + zeros(like: body.yields), while: { ir.any($0[0]) }) { state in
+        let state = ir.repeating(from: [everyLane] + zeros(like: body.yields)) {
+            ir.any($0[0])
+        } body: { state in
             let left = ir.bits(of: state[0])
             let first = ir.call("cttz.\(left.suffix)", [left, Register("i1", "true")], like: left)
             let shared = ir.lane(first, of: value.vector)

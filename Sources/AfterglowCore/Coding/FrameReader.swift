@@ -50,20 +50,9 @@ public struct FrameReader {
     }
 
     private func chroma(_ index: Int, at position: Position) -> Real {
-        Self.interpolate(position.x, factor: format.subsampling.width, isCentered: format.siting == .center) { x in
-            Self.interpolate(position.y, factor: format.subsampling.height, isCentered: format.siting != .topLeft) {
-                y in
-                sample(index, at: Position(x: x, y: y))
-            }
-        }
-    }
-
-    /// Interpolates along one axis between samples that each cover `factor` pixels.
-    private static func interpolate(_ pixel: Whole, factor: Int, isCentered: Bool, _ sample: (Whole) -> Real) -> Real {
-        if factor == 1 { return sample(pixel) }
-        let shifted = isCentered ? pixel - Whole(factor / 2) : pixel
-        let first = shifted >> Whole(factor.trailingZeroBitCount)
-        let share = (Real(shifted & Whole(factor - 1)) + (isCentered ? 0.5 : 0)) / Real(factor)
-        return mix(sample(first), sample(first + 1), by: share)
+        enlarging(at: position, by: format.subsampling, centered: (format.siting == .center, format.siting != .topLeft))
+        {
+            Pixel(gray: sample(index, at: $0))
+        }.rgb.x
     }
 }

@@ -58,37 +58,18 @@ private struct HoldOvershoot: ColorEffect {
     }
 }
 
-private struct Shrink: Effect {
+private struct Shrink: BlockEffect {
     let factor: Int
 
-    func access(toInput index: Int) -> Access { .mapped(.clamp) }
-
-    func extent(from inputs: [Region]) -> Region {
-        let input = inputs[0]
-        if input == .infinite { return input }
-        return Region(
-            minX: input.minX.divided(by: factor, roundingUp: false),
-            minY: input.minY.divided(by: factor, roundingUp: false),
-            maxX: input.maxX.divided(by: factor, roundingUp: true),
-            maxY: input.maxY.divided(by: factor, roundingUp: true))
-    }
-
-    func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
-        Region(
-            x: region.minX * factor, y: region.minY * factor, width: region.width * factor,
-            height: region.height * factor)
-    }
-
-    func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+    func pixel(from origin: Position, in input: Sampler) -> Pixel {
         // Two by two at a time, the pixels of a 4:2:0 frame share their chroma.
         let step = factor.isMultiple(of: 2) ? 2 : 1
-        let origin = Position(x: position.x * Whole(factor), y: position.y * Whole(factor))
         let total = repeating(factor / step, from: Pair(Pixel.clear, Real(0))) { row, total in
             repeating(factor / step, from: total) { column, total in
                 (0..<step * step).reduce(total) { total, tap in
                     let source = origin.offset(
                         x: column * Whole(step) + Whole(tap % step), y: row * Whole(step) + Whole(tap / step))
-                    return Pair(total.first + inputs[0][source], total.second + 1)
+                    return Pair(total.first + input[source], total.second + 1)
                 }
             }
         }

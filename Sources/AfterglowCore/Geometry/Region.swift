@@ -104,6 +104,14 @@ public struct Region: Hashable, Sendable, CustomStringConvertible {
         return Region(minX: minX + x.bounded, minY: minY + y.bounded, maxX: maxX + x.bounded, maxY: maxY + y.bounded)
     }
 
+    /// The blocks of `factor` x `factor` pixels that it touches. `factor` is positive.
+    public func shrunk(by factor: Int) -> Region {
+        if self == .infinite { return self }
+        return Region(
+            minX: minX.divided(by: factor, roundingUp: false), minY: minY.divided(by: factor, roundingUp: false),
+            maxX: maxX.divided(by: factor, roundingUp: true), maxY: maxY.divided(by: factor, roundingUp: true))
+    }
+
     /// The pixels that this region lands on when each of its own is moved to the nearest in `bounds`.
     public func clamped(to bounds: Region) -> Region {
         if isEmpty || bounds.isEmpty { return .empty }

@@ -87,6 +87,29 @@ extension NeighborhoodEffect {
     public func pixel(at position: Position, from inputs: [Sampler]) -> Pixel { pixel(at: position, in: inputs[0]) }
 }
 
+/// An effect that makes one pixel of each square block of its input. The input's edge is repeated to fill the last ones.
+public protocol BlockEffect: Effect {
+    /// A block's side in pixels.
+    var factor: Int { get }
+    /// The result for the block whose top left pixel is at `origin`.
+    func pixel(from origin: Position, in input: Sampler) -> Pixel
+}
+
+extension BlockEffect {
+    public func access(toInput index: Int) -> Access { .mapped(.clamp) }
+    public func extent(from inputs: [Region]) -> Region { inputs[0].shrunk(by: factor) }
+
+    public func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
+        Region(
+            x: region.minX * factor, y: region.minY * factor, width: region.width * factor,
+            height: region.height * factor)
+    }
+
+    public func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        pixel(from: Position(x: position.x * Whole(factor), y: position.y * Whole(factor)), in: inputs[0])
+    }
+}
+
 /// An effect that moves pixels about, within the input's extent unless it says otherwise. Sampling is bilinear.
 public protocol WarpEffect: Effect {
     /// The point of the input that is shown at a point of the result.

@@ -43,7 +43,7 @@ public struct Image: Sendable {
 
     /// The same image, computed in a pass of its own and not fused into what reads it.
     public func stored() -> Image {
-        guard node.failure == nil, node.effect != nil || node.frame != nil else { return self }
+        guard node.effect != nil || node.frame != nil else { return self }
         return Image(
             Node(
                 .stored, inputs: [Node.Input(node: node, access: .point)], extent: extent,

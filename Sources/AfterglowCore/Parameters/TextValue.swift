@@ -104,6 +104,18 @@ extension Size: TextValue {
     }
 }
 
+extension Region: TextValue {
+    public static var form: TextForm {
+        .other(placeholder: "X,Y,W,H", expected: "the left, top, width and height in pixels, such as 0,0,200,100")
+    }
+    public var text: String { "\(minX),\(minY),\(width),\(height)" }
+
+    public init?(text: String) {
+        guard let n: [Int] = text.values(separatedBy: ","), n.count == 4, n[2] > 0, n[3] > 0 else { return nil }
+        self.init(x: n[0], y: n[1], width: n[2], height: n[3])
+    }
+}
+
 extension ClosedRange: TextValue where Bound == Double {
     public static var form: TextForm { .range }
     public var text: String { "\(lowerBound.text),\(upperBound.text)" }
