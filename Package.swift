@@ -6,6 +6,7 @@ let package = Package(
     products: [
         .executable(name: "afterglow", targets: ["AfterglowCommand"]),
         .library(name: "Afterglow", targets: ["Afterglow"]),
+        .library(name: "AfterglowKey", targets: ["AfterglowKey", "AfterglowCPU"]),
         .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
         .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU", "AfterglowVulkan"]),
     ],
@@ -29,16 +30,26 @@ let package = Package(
         .testTarget(name: "AfterglowMediaTests", dependencies: ["AfterglowMedia", "TestSupport"]),
 
         // Tools
+        .target(name: "AfterglowKey", dependencies: ["AfterglowCore"]),
+        .testTarget(name: "AfterglowKeyTests", dependencies: ["AfterglowKey", "TestSupport"]),
 
         // Recipes and programs
         .target(
             name: "Afterglow",
             dependencies: [
                 "AfterglowCPU",
+                "AfterglowKey",
                 "AfterglowMedia",
             ]),
         .systemLibrary(name: "CGetopt"),
         .executableTarget(name: "AfterglowCommand", dependencies: ["Afterglow", "CGetopt"]),
+        .target(
+            name: "BenchmarkKit",
+            dependencies: [
+                "AfterglowCPU",
+                "AfterglowKey",
+            ], path: "Benchmarks/Kit"),
+        .executableTarget(name: "afterglow-benchmark", dependencies: ["BenchmarkKit"], path: "Benchmarks/Engine"),
         .testTarget(name: "AfterglowTests", dependencies: ["Afterglow", "AfterglowCommand", "TestSupport"]),
 
     ]

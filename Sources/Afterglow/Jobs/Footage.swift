@@ -64,6 +64,7 @@ public final class Footage {
             switch step.transparency {
             case .unchanged: break
             case .removed: (hasAlpha, transparencyCure) = (false, nil)
+            case .possible: (hasAlpha, transparencyCure) = (true, nil)
             case .added(let cure): (hasAlpha, transparencyCure) = (true, cure)
             }
         }

@@ -13,6 +13,9 @@ public final class Job: @unchecked Sendable {
     /// What may be written. Every file that the recipe reads is protected.
     public private(set) var policy: OutputPolicy
 
+    /// The size and format that the footage is written in, once its output is open.
+    public internal(set) var target: (size: Size, format: PixelFormat)?
+
     private var madeRenderer: Renderer?
     private var notes: [String] = []
     private var attachments: [OutputFile] = []

@@ -10,6 +10,7 @@ extension Job {
                 "\(try destination()): this format cannot keep transparency. Use .mov, .webm, .png or .webp, or \(cure).",
                 kind: .usage)
         }
+        target = (recipe.output.size?.size(for: footage.size) ?? footage.size, output.format)
         return output
     }
 

@@ -86,6 +86,8 @@ public enum Transparency: Sendable {
     case unchanged
     /// Its pictures are opaque.
     case removed
+    /// Parts of its pictures may be transparent, and an output that cannot keep that flattens them.
+    case possible
     /// Transparency is its purpose. If the output cannot keep it, the job fails with `cure`, such as "add --background".
     case added(cure: String)
 }

@@ -1,0 +1,8 @@
+import BenchmarkKit
+
+// This program links no codec and no text library, so that it can be carried to a bare machine.
+Benchmark.main(
+    [
+        Benchmark.engine,
+        Benchmark.key,
+    ].flatMap { $0 })

@@ -1,0 +1,66 @@
+import AfterglowCPU
+@_exported import AfterglowCore
+import Glibc
+
+/// One row of the benchmark.
+public struct Benchmark: Sendable {
+    /// Does the work for the frame with this number, and returns when its result is ready.
+    public typealias Step = (_ frame: Int) throws -> Void
+
+    public let name: String
+    let prepare: @Sendable (Renderer) throws -> Step
+
+    /// - Parameters:
+    ///   - name: Words with hyphens, the tool first.
+    ///   - prepare: Makes the inputs, which is not timed.
+    public init(_ name: String, prepare: @escaping @Sendable (Renderer) throws -> Step) {
+        self.name = name
+        self.prepare = prepare
+    }
+
+    /// Runs the rows whose names contain any of the program's arguments, or all if there are none.
+    public static func main(_ benchmarks: [Benchmark]) {
+        let words = CommandLine.arguments.dropFirst()
+        do {
+            let backend = CPUBackend(cachesOnDisk: false)
+            print("back end: \(backend.name)")
+            print(row(["benchmark", "compile ms", "mean ms", "median ms", "95% ms"]))
+            for benchmark in benchmarks
+            where words.isEmpty || words.contains(where: { benchmark.name.firstRange(of: $0) != nil }) {
+                print(try benchmark.measure(on: Renderer(backend: backend)))
+                fflush(nil)
+            }
+        } catch {
+            print("\(error)")
+            exit(1)
+        }
+    }
+
+    /// Times at least ten frames and a second, after two that compile kernels and fill pools.
+    private func measure(on renderer: Renderer) throws -> String {
+        let step = try prepare(renderer)
+        let before = renderer.statistics.preparation
+        try (0..<2).forEach(step)
+        let compiling = renderer.statistics.preparation - before
+        var times: [Duration] = []
+        let start = ContinuousClock.now
+        while times.count < 10 || start.duration(to: .now) < .seconds(1) {
+            times.append(try ContinuousClock().measure { try step(times.count + 2) })
+        }
+        times.sort()
+        let figures = [
+            compiling, times.reduce(.zero, +) / times.count, times[times.count / 2], times[times.count * 95 / 100],
+        ]
+        return Self.row([name] + figures.map { (($0 / .microseconds(1)).rounded() / 1000).text })
+    }
+
+    private static func row(_ cells: [String]) -> String {
+        cells.enumerated().map { $1 + String(repeating: " ", count: max(($0 == 0 ? 36 : 12) - $1.count, 1)) }.joined()
+            .trimmed
+    }
+}
+
+extension Size {
+    public static let fullHD = Size(width: 1920, height: 1080)
+    public static let ultraHD = Size(width: 3840, height: 2160)
+}

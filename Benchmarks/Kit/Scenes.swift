@@ -1,0 +1,83 @@
+/// Pictures for the benchmark and the demo, drawn by formulas, in a frame one unit high.
+public enum Scenes {
+    /// A puppet with loose hair, waving before an unevenly lit green screen, with sensor noise.
+    public static func greenScreen(size: Size, time: Double) -> Image {
+        Image(Puppet(size: size, time: time)).cropped(to: Region(size))
+    }
+
+    /// The sea at sunset.
+    public static func beach(size: Size, time: Double) -> Image {
+        Image(Beach(size: size, time: time)).cropped(to: Region(size))
+    }
+}
+
+/// A number from 0 to 1 that looks random.
+private func hash(_ x: Whole, _ y: Whole) -> Real {
+    let mixed = (x * 374_761_393 + y * 668_265_263) * 1_274_126_177
+    return Real((((mixed ^ (mixed >> 13)) * 1_103_515_245) >> 16) & 0xFFFF) / 65536
+}
+
+/// Smooth noise from 0 to 1, with features about one unit wide.
+private func noise(_ x: Real, _ y: Real) -> Real { bilinear(at: Vector2(x, y)) { Pixel(gray: hash($0.x, $0.y)) }.rgb.x }
+
+private func place(_ point: Vector2, in size: Position) -> Vector2 {
+    (point - Vector2(Real(size.x) / 2, 0)) * (1 / Real(size.y))
+}
+
+private struct Puppet: Fill {
+    @Parameter var size = Size.fullHD
+    @Parameter var time = 0.0
+
+    func color(at point: Vector2) -> Pixel {
+        let p = place(point, in: $size)
+        let falloff: Real = 1 - 0.4 * (p.x + 0.2).squared - 0.5 * (p.y - 0.4).squared
+        let screen = Pixel(rgb: Vector3(0.06, 0.4, 0.09) * (falloff * (0.96 + 0.08 * noise(p.x * 14, p.y * 2))))
+        let q = p - Vector2(0.2 * sin($time * 1.3), 0.42)
+        func ball(_ center: Vector2, _ radii: Vector2, _ rgb: Vector3, blur: Real = 0) -> Pixel {
+            let offset = (q - center) / radii
+            let shade = 1.05 - 0.3 * (offset + Vector2(0.3, 0.4)).length.squared
+            return Pixel(rgb: rgb * shade)
+                * ((1 - offset.length) * radii.least / (blur + 1.5 / Real($size.y)) + 0.5).saturated
+        }
+        let strand = (atan2(q.x, -q.y) + q.length.squared * (2 + sin($time * 3))) * 70
+        let reach = 0.17 + 0.14 * noise(strand, 3).squared - 0.3 * max(q.y, 0)
+        let hair =
+            Pixel(rgb: Vector3(0.42, 0.17, 0.05) * (0.4 + noise(strand * 2, 7)))
+            * ramp(reach - q.length, from: 0, to: 0.05)
+        let (skin, dark) = (Vector3(0.68, 0.4, 0.28), Vector3(0.02, 0.015, 0.015))
+        let layers = [
+            hair, ball(Vector2(0, 0.55), Vector2(0.28, 0.42), Vector3(0.45, 0.04, 0.08)),
+            ball(Vector2(0, 0), Vector2(0.13, 0.16), skin),
+            ball(Vector2(-0.045, -0.02), Vector2(0.012, 0.017), dark),
+            ball(Vector2(0.045, -0.02), Vector2(0.012, 0.017), dark),
+            ball(Vector2(0, 0.075), Vector2(0.04, 0.014), Vector3(0.35, 0.05, 0.05)),
+            ball(
+                Vector2(0.4 + 0.08 * sin($time * 7), 0.12), Vector2(0.05, 0.06), skin, blur: 0.03 * abs(cos($time * 7))),
+        ]
+        let pixel = Position(containing: point)
+        let grain = 0.98 + 0.04 * hash(pixel.x + Whole(floorOf: $time * 7919), pixel.y)
+        return Pixel(rgb: layers.reduce(screen) { $1.over($0) }.rgb * grain)
+    }
+}
+
+private struct Beach: Fill {
+    @Parameter var size = Size.fullHD
+    @Parameter var time = 0.0
+
+    func color(at point: Vector2) -> Pixel {
+        let p = place(point, in: $size)
+        let sun = (p - Vector2(-0.5, 0.48)).length
+        let glow = Vector3(1, 0.62, 0.25) * (0.7 * exp(sun * -7) + ramp(sun, from: 0.056, to: 0.052))
+        let cloud = smoothstep(noise(p.x * 3 + $time * 0.1, p.y * 16) * noise(p.x * 9, p.y * 40), from: 0.2, to: 0.8)
+        let air = mix(Vector3(0.05, 0.12, 0.36), Vector3(0.9, 0.36, 0.2), by: (p.y / 0.6).squared)
+        let sky = mix(air, Vector3(0.85, 0.45, 0.4), by: cloud * 0.5) + glow
+        let depth = max(p.y - 0.56, 0.01)
+        let ripple = noise(p.x * 5 / depth, 9 / depth + $time * 2)
+        let glitter = Vector3(1, 0.55, 0.22) * (ripple.squared * exp((p.x + 0.5).squared * -6 / depth))
+        let sea = Vector3(0.03, 0.1, 0.2) * (0.7 + 0.8 * ripple) + glitter
+        let shore = p.y - 0.86 - 0.02 * sin(p.x * 5 + $time) + 0.05 * p.x
+        let foam = mix(sea, Vector3(0.8, 0.7, 0.65), by: ramp(shore, from: -0.03, to: 0) * ripple)
+        let sand = Vector3(0.5, 0.3, 0.16) * (0.85 + 0.3 * noise(p.x * 400, p.y * 400))
+        return Pixel(rgb: select(p.y < 0.6, sky, mix(foam, sand, by: ramp(shore, from: 0, to: 0.01))))
+    }
+}
