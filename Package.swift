@@ -19,6 +19,7 @@ let package = Package(
         .target(name: "AfterglowVulkan", dependencies: ["AfterglowCore", "CVulkan"]),
         .target(name: "TestSupport", dependencies: ["AfterglowCPU", "AfterglowVulkan"], path: "Tests/TestSupport"),
         .testTarget(name: "AfterglowEngineTests", dependencies: ["TestSupport"]),
+        .testTarget(name: "AfterglowVulkanTests", dependencies: ["TestSupport"]),
 
         // Media
         .systemLibrary(
@@ -40,6 +41,7 @@ let package = Package(
                 "AfterglowCPU",
                 "AfterglowKey",
                 "AfterglowMedia",
+                "AfterglowVulkan",
             ]),
         .systemLibrary(name: "CGetopt"),
         .executableTarget(name: "AfterglowCommand", dependencies: ["Afterglow", "CGetopt"]),

@@ -16,8 +16,6 @@ public final class VulkanBackend: Backend {
         public var buffersMade = 0
     }
 
-    static let outOfMemory = AfterglowError("the GPU is out of memory. Try a smaller size, or --backend cpu.")
-
     private let device: Device
     private let pipelines: Pipelines
     private let devicePool: BufferPool, hostPool: BufferPool
@@ -39,7 +37,7 @@ public final class VulkanBackend: Backend {
             scheduler = Mutex(
                 try Scheduler(on: device, pipelines: pipelines, devicePool: devicePool, hostPool: hostPool))
         } catch is OutOfMemory {
-            throw Self.outOfMemory
+            throw AfterglowError.outOfGPUMemory
         }
     }
 
@@ -105,7 +103,7 @@ public final class VulkanBackend: Backend {
             try device.instance.checkValidation()
             return result
         } catch is OutOfMemory {
-            throw Self.outOfMemory
+            throw AfterglowError.outOfGPUMemory
         }
     }
 }

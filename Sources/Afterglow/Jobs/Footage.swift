@@ -4,7 +4,7 @@ extension Job {
     ///   - singleFrame: Whether only the first frame of the span is wanted. With `at`, that is always so.
     ///   - keepsSound: Whether the output will take the source's sound.
     public func openFootage(singleFrame: Bool = false, keepsSound: Bool = false) throws -> Footage {
-        let (source, allocator) = (recipe.source, try renderer.allocator)
+        let (source, allocator) = (recipe.source, sourceAllocator)
         let isSingle = singleFrame || source.at != nil
         let reader =
             try recipe.inputs.count > 1
@@ -52,6 +52,12 @@ public final class Footage {
         self.isSingle = isSingle || (info.isStill && source.duration == nil)
         span = source.at.map { Span(start: $0.value) } ?? source.span
         (size, sourceSize, hasAlpha) = (info.displaySize, info.displaySize, info.format.hasAlpha)
+        // Plain conversion computes next to nothing.
+        let seconds = min(span.end, info.duration ?? .infinity) - span.start
+        if !self.isSingle, seconds.isFinite, !job.recipe.steps.isEmpty || job.recipe.output.size != nil {
+            job.expectedPixels = seconds * info.frameRate.value * Double(size.width) * Double(size.height)
+        }
+        _ = try job.renderer
         for entry in job.recipe.steps {
             guard let type = entry.stage as? any Step.Type else { continue }
             let context = StepContext(job: job, size: size, hasAlpha: hasAlpha, source: info)

@@ -16,6 +16,11 @@ public final class Job: @unchecked Sendable {
     /// The size and format that the footage is written in, once its output is open.
     public internal(set) var target: (size: Size, format: PixelFormat)?
 
+    /// About how many pixels the job computes, which `--backend auto` goes by. Opening footage sets it; a tool that
+    /// has no footage sets it before it first asks for the renderer.
+    public var expectedPixels = 0.0
+
+    let sourceAllocator = LateAllocator()
     private var madeRenderer: Renderer?
     private var notes: [String] = []
     private var attachments: [OutputFile] = []
@@ -81,6 +86,12 @@ public final class Job: @unchecked Sendable {
         }
     }
 
+    private func makeRenderer() throws -> Renderer {
+        let (backend, reason) = try options.backend.backend(forPixels: expectedPixels)
+        if let reason { note("choice of back end: \(reason)") }
+        return Renderer(backend: backend)
+    }
+
     /// Takes each shot of the footage to the output.
     private func transcode() throws {
         let path = try destination()
@@ -99,8 +110,9 @@ extension Job {
     /// The renderer, which is made on first use.
     public var renderer: Renderer {
         get throws {
-            let renderer = try madeRenderer ?? Renderer(options.backend)
+            let renderer = try madeRenderer ?? makeRenderer()
             madeRenderer = renderer
+            sourceAllocator.current.withLock { $0 = renderer.allocator }
             return renderer
         }
     }

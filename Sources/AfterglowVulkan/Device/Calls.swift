@@ -4,6 +4,11 @@ import CVulkan
 /// Memory has run out. The back end frees what it can and tries again before the user hears of it.
 struct OutOfMemory: Error {}
 
+extension AfterglowError {
+    static let noDriver = AfterglowError("no GPU has a Vulkan driver here. Install one, or use --backend cpu.")
+    static let outOfGPUMemory = AfterglowError("the GPU is out of memory. Try a smaller size, or --backend cpu.")
+}
+
 extension VkResult {
     /// Throws for a failure, in words for the user.
     /// - Parameter action: What was tried, as it follows "cannot".
@@ -13,8 +18,7 @@ extension VkResult {
         case VK_ERROR_OUT_OF_HOST_MEMORY, VK_ERROR_OUT_OF_DEVICE_MEMORY, VK_ERROR_TOO_MANY_OBJECTS: throw OutOfMemory()
         case VK_ERROR_DEVICE_LOST:
             throw AfterglowError("the GPU was reset or removed while it worked. Try again, or use --backend cpu.")
-        case VK_ERROR_INCOMPATIBLE_DRIVER:
-            throw AfterglowError("no Vulkan driver is installed. Install your GPU's, or use --backend cpu.")
+        case VK_ERROR_INCOMPATIBLE_DRIVER: throw AfterglowError.noDriver
         case VK_ERROR_LAYER_NOT_PRESENT:
             throw AfterglowError("Vulkan's validation layers are not installed (Debian: vulkan-validationlayers)")
         default: throw AfterglowError("Vulkan cannot \(action) (error \(rawValue)). Try --backend cpu.")
@@ -26,7 +30,7 @@ extension VkResult {
 final class Arena {
     private var blocks: [UnsafeMutableRawPointer] = []
 
-    deinit { blocks.forEach { $0.deallocate() } }
+    deinit { for block in blocks { block.deallocate() } }
 
     /// A pointer to copies of some values.
     func callAsFunction<Element: BitwiseCopyable>(all values: [Element]) -> UnsafeMutablePointer<Element> {

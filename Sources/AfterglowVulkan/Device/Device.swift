@@ -50,14 +50,17 @@ final class Device: @unchecked Sendable {
     private static func choose(from adapters: [Adapter]) throws -> Adapter {
         if let best = adapters.filter(\.missingFeatures.isEmpty).max(by: { $0.rank < $1.rank }) { return best }
         let reasons = adapters.map { "\($0.name) lacks \($0.missingFeatures.joined(separator: ", "))" }
-        throw AfterglowError(
-            (reasons.isEmpty ? "Vulkan finds no GPU" : reasons.joined(separator: "; "))
-                + ". Install or update the GPU's driver, or use --backend cpu.")
+        throw reasons.isEmpty
+            ? AfterglowError.noDriver
+            : AfterglowError(reasons.joined(separator: "; ") + ". Update its driver, or use --backend cpu.")
     }
 }
 
 /// One of a device's objects, which is destroyed with this.
 final class Owned: @unchecked Sendable {
+    typealias Constructor<Info> = (
+        VkDevice?, UnsafePointer<Info>?, UnsafePointer<VkAllocationCallbacks>?, UnsafeMutablePointer<OpaquePointer?>?
+    ) -> VkResult
     typealias Destructor = (VkDevice?, OpaquePointer?, UnsafePointer<VkAllocationCallbacks>?) -> Void
 
     let handle: OpaquePointer
@@ -69,13 +72,9 @@ final class Owned: @unchecked Sendable {
     ///   - make: One of Vulkan's functions that create an object.
     ///   - destroy: Its counterpart.
     ///   - info: What `make` is given.
-    init<Info>(
-        on device: Device,
-        _ make: (
-            VkDevice?, UnsafePointer<Info>?, UnsafePointer<VkAllocationCallbacks>?,
-            UnsafeMutablePointer<OpaquePointer?>?
-        ) -> VkResult, _ destroy: @escaping Destructor, info: (Arena) -> Info
-    ) throws {
+    init<Info>(on device: Device, _ make: Constructor<Info>, _ destroy: @escaping Destructor, info: (Arena) -> Info)
+        throws
+    {
         handle = try create("use a \(Info.self)") { arena, result in
             withUnsafePointer(to: info(arena)) { make(device.handle, $0, nil, result) }
         }

@@ -72,7 +72,8 @@ final class Pipelines: @unchecked Sendable {
                 pCode: arena(all: words))
         }
         defer { withExtendedLifetime(module) {} }
-        let pipeline = try Owned(on: device, { vkCreateComputePipelines($0, nil, 1, $1, $2, $3) }, vkDestroyPipeline) {
+        let make: Owned.Constructor<VkComputePipelineCreateInfo> = { vkCreateComputePipelines($0, nil, 1, $1, $2, $3) }
+        let pipeline = try Owned(on: device, make, vkDestroyPipeline) {
             let stage = VkPipelineShaderStageCreateInfo(
                 sType: VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, pNext: nil, flags: 0,
                 stage: VK_SHADER_STAGE_COMPUTE_BIT, module: module.handle, pName: $0.string(ShaderEmitter.entryName),

@@ -167,7 +167,7 @@ final class Scheduler: @unchecked Sendable {
         } catch {
             // A part may have started, so its memory must outlive it, and it must not be tried again.
             vkDeviceWaitIdle(device.handle)
-            throw error is OutOfMemory ? VulkanBackend.outOfMemory : error
+            throw error is OutOfMemory ? AfterglowError.outOfGPUMemory : error
         }
     }
 }
