@@ -7,6 +7,7 @@ let package = Package(
         .executable(name: "afterglow", targets: ["AfterglowCommand"]),
         .library(name: "Afterglow", targets: ["Afterglow"]),
         .library(name: "AfterglowKey", targets: ["AfterglowKey", "AfterglowCPU"]),
+        .library(name: "AfterglowText", targets: ["AfterglowText"]),
         .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
         .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU", "AfterglowVulkan"]),
     ],
@@ -29,6 +30,15 @@ let package = Package(
         .systemLibrary(name: "CVips", pkgConfig: "glib-2.0", providers: [.apt(["libvips-dev"])]),
         .target(name: "AfterglowMedia", dependencies: ["AfterglowCore", "CLibav", "CVips"]),
         .testTarget(name: "AfterglowMediaTests", dependencies: ["AfterglowMedia", "TestSupport"]),
+
+        // Text. SwiftPM splits the name of a .pc file at spaces.
+        .systemLibrary(
+            name: "CPango",
+            pkgConfig: Context.packageDirectory.contains(" ")
+                ? "pangocairo" : Context.packageDirectory + "/Sources/CPango/pango-headers.pc",
+            providers: [.apt(["libpango1.0-dev"])]),
+        .target(name: "AfterglowText", dependencies: ["AfterglowCore", "CPango"]),
+        .testTarget(name: "AfterglowTextTests", dependencies: ["AfterglowText"]),
 
         // Tools
         .target(name: "AfterglowKey", dependencies: ["AfterglowCore"]),
