@@ -60,6 +60,7 @@ let package = Package(
             dependencies: [
                 "AfterglowCPU",
                 "AfterglowKey",
+                "AfterglowVulkan",
             ], path: "Benchmarks/Kit"),
         .executableTarget(name: "afterglow-benchmark", dependencies: ["BenchmarkKit"], path: "Benchmarks/Engine"),
         .testTarget(name: "AfterglowTests", dependencies: ["Afterglow", "AfterglowCommand", "TestSupport"]),
