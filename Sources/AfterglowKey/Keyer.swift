@@ -33,7 +33,7 @@ public struct Keyer {
     /// Learns from a frame that is not itself wanted. `time` is in seconds.
     public mutating func observe(_ frame: Image, at time: Double) throws {
         guard settings.hue == nil else { return }
-        try history.record(at: time) { [renderer] in try Self.survey(frame, with: renderer) }
+        try history.record(at: time) { [renderer] in try Survey(of: frame.movedToOrigin(), renderer: renderer) }
     }
 
     /// The subject on transparency, at the origin. `time` is in seconds.
@@ -62,32 +62,29 @@ public struct Keyer {
     private mutating func unmix(_ source: Image, at time: Double) throws -> Image {
         if hint == nil, let point = settings.pick { hint = try pick(point, in: source) }
         try observe(source, at: time)
-        let found = try history.moment(at: time, hint: hint) { [renderer] in try Self.survey(source, with: renderer) }
+        let found = try history.moment(at: time, hint: hint) { [renderer] in try Survey(of: source, renderer: renderer) }
         let plain = try found == nil ? hint.map(CleanPlate.init) : nil
         guard let moment = found ?? plain.map({ PlateHistory.Moment(earlier: $0, later: $0, share: 0) }) else {
             screenColor = nil
             return source
         }
         screenColor = moment.later.color
-        let noise = moment.earlier.noise + (moment.later.noise - moment.earlier.noise) * moment.share
+        let noise = moment[\.noise]
         let cells = Cells(of: source, screen: moment.later.color)
         // A frame of its own for each keeps the structure the same while both are one plate.
         let plates = [moment.earlier, moment.later].map { $0.image.frame.map(Image.init) ?? $0.image }
         let guides = Guides(
             cells: cells, plate: plates[0].mixed(with: plates[1], amount: moment.share),
-            noise: 0.025 + 2 * noise + settings.tolerance / 4)
+            noise: 0.018 + 3 * noise + settings.tolerance / 4)
 
         let low = Double(max(settings.tolerance, min(0.005 + noise, 0.2)))
         let trim = (1 - low) * 0.49 * Double(1 - settings.softness)
         let effect = Unmix(
-            cellSide: cells.side, spillsEverywhere: settings.spillEverywhere, levels: low + trim...1 - trim,
-            spill: settings.spill)
-        return source.applying(effect, with: guides.gates, guides.backing, guides.subject)
+            cellSide: cells.side, spillsEverywhere: settings.spillEverywhere, levels: low + trim...1 - trim, spill: settings.spill, chromaOffset: moment[\.chromaOffset])
+        return source.applying(effect, with: guides.gates, guides.backing, guides.subject, guides.verdicts)
     }
 
-    private static func survey(_ frame: Image, with renderer: Renderer) throws -> Survey {
-        try Cells(of: frame.movedToOrigin(), screen: .green).survey(with: renderer)
-    }
+    
 
     /// The mean color of the 5x5 pixels around a point.
     private func pick(_ point: Point, in source: Image) throws -> Color {

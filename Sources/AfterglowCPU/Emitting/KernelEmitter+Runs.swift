@@ -116,9 +116,11 @@ extension KernelEmitter {
     /// One of each lane's samples in a run.
     private func pick(_ index: Int, of run: Register, layout: BufferLayout, step: Int) -> Register {
         let (samples, bits) = (step * layout.channels, 8 * layout.sample.byteCount)
-        if samples > 1, [16, 32].contains(samples * bits) {
-            let words = widen(ir.load("i\(samples * bits)", lanes: lanes, from: run))
-            return ir.binary("and", ir.binary("lshr", words, index * bits), (1 << bits) - 1)
+        // Cutting short samples from whole words takes fewer shuffles than picking each.
+        if samples > 1, bits < 32, samples * bits == 16 || (samples * bits).isMultiple(of: 32) {
+            let words = samples * bits == 16 ? widen(ir.load("i16", lanes: lanes, from: run))
+                : pick(index * bits / 32, of: run, layout: BufferLayout(.int32), step: samples * bits / 32)
+            return ir.binary("and", ir.binary("lshr", words, index * bits % 32), (1 << bits) - 1)
         }
         let all = ir.load(layout.sample.element, lanes: samples * lanes, from: run)
         return widen(samples == 1 ? all : ir.shuffle(all, nil, (0..<lanes).map { $0 * samples + index }))

@@ -76,7 +76,7 @@ private struct Composite: Effect {
 extension Sampler {
     /// Where it is opaque, if it is known to be so all over its extent.
     fileprivate func isOpaque(at position: Position) -> Mask? {
-        guard pass.pixel(of: index, at: position, boundary: .inside).alpha.constant == 1 else { return nil }
+        guard constant(of: { pass.pixel(of: index, at: position, boundary: .inside).alpha }) == 1 else { return nil }
         return boundary == .clear ? extent.contains(position) : true
     }
 }

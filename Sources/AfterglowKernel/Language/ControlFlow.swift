@@ -83,6 +83,13 @@ public func sharing<Result: Traced>(_ value: Whole, _ body: (Whole) -> Result) -
     return shape?.with(values: results) ?? body(value)
 }
 
+/// The value of `body` if it is the same everywhere and known before the kernel runs. Nothing that it computes is kept,
+/// so asking does not pull that work ahead of a branch that would have skipped it.
+public func constant(of body: () -> Real) -> Float? {
+    guard let tracer = Tracer.current else { return body().constant }
+    return tracer.block(allowsHoisting: false) { body().values }.yields.first.flatMap { Real($0).constant }
+}
+
 extension Array where Element: Hashable {
     /// The first of each group of equal elements, in order.
     package var withoutRepeats: [Element] {

@@ -15,13 +15,6 @@ struct Cells {
         let first = source.frame?.format.isPlainYUV == true ? min(side, 8) : 2
         image = source.applying(CellColors(factor: first, screen: screen.sRGB)).pooled(by: side / first)
     }
-
-    /// The cells two by two, on the host.
-    func survey(with renderer: Renderer) throws -> Survey {
-        let frame = try renderer.render(image.pooled(by: 2))
-        let colors = try frame.pixels().map { $0.sum().isFinite ? SIMD3($0.x, $0.y, $0.z) : .zero }
-        return Survey(Grid(size: frame.size, cells: colors))
-    }
 }
 
 extension PixelFormat {
@@ -30,6 +23,8 @@ extension PixelFormat {
         guard case .yuv = model else { return false }
         return transfer == .sRGB && !hasAlpha && subsampling.width <= 2 && subsampling.height <= 2
     }
+
+    var isPlain420: Bool { isPlainYUV && subsampling == Size(width: 2, height: 2) }
 }
 
 extension Image {
@@ -45,25 +40,21 @@ private struct CellColors: BlockEffect {
     func pixel(from origin: Position, in input: Sampler) -> Pixel {
         let axes = ScreenAxes($screen)
         guard let frame = input.frame, frame.format.isPlainYUV, case .yuv(let matrix) = frame.format.model else {
-            let mean = Self.corners(of: origin).reduce(Pixel.clear) { $0 + input[$1] }.straight
-            return Pixel(rgb: mean, alpha: axes.amount(in: mean.map { SRGB.encode($0) }, tilt: ScreenAxes.strictTilt))
+            let mean = (0..<4).reduce(Pixel.clear) { $0 + input[origin.offset(x: Whole($1 % 2), y: Whole($1 / 2))] }.straight
+            return Pixel(rgb: mean, alpha: axes.amount(in: mean.map { SRGB.encode($0) }, tilt: axes.strictTilt))
         }
-        let sharing = frame.format.subsampling
+        let (sharing, chromaAxes) = (frame.format.subsampling, axes.converted(to: matrix))
+        // Every other row of luma is enough, and leaves a third of the frame unread.
         let total = loop(Whole(factor / 2), from: Pixel(rgb: Vector3(repeating: 0), alpha: -1)) { row, total in
             (0..<factor / 2).reduce(total) { total, column in
                 let corner = origin.offset(x: Whole(2 * column), y: row * 2)
-                let luma = Self.corners(of: corner).reduce(0) { $0 + frame.component(0, at: $1) }
+                let luma = frame.component(0, at: corner) + frame.component(0, at: corner.offset(x: 1))
                 let place = Position(x: corner.x >> Whole(sharing.width / 2), y: corner.y >> Whole(sharing.height / 2))
-                let (blue, red) = (frame.component(1, at: place), frame.component(2, at: place))
-                let amount = axes.amount(in: matrix.rgb(from: Vector3(0, blue, red)), tilt: ScreenAxes.strictTilt)
-                return Pixel(rgb: total.rgb + Vector3(luma / 4, blue, red), alpha: max(total.alpha, amount))
+                let yuv = Vector3(luma / 2, frame.component(1, at: place), frame.component(2, at: place))
+                return Pixel(rgb: total.rgb + yuv, alpha: max(total.alpha, chromaAxes.amount(in: yuv, tilt: axes.strictTilt)))
             }
         }
         return total.with(rgb: frame.decode(Pixel(rgb: total.rgb * Real(4 / Double(factor * factor)))).rgb)
-    }
-
-    private static func corners(of origin: Position) -> [Position] {
-        (0..<4).map { origin.offset(x: Whole($0 % 2), y: Whole($0 / 2)) }
     }
 }
 

@@ -1,12 +1,14 @@
 import AfterglowCore
 
-/// What the neighborhood says about each cell: the three small pictures that guide the matte at full size.
+/// What the neighborhood says about each cell: the small pictures that guide the matte at full size.
 struct Guides {
     /// The screen's color.
     let backing: Image
     /// See ``Gate``.
     let gates: Image
-    /// See ``Subject``.
+    /// See ``Verdict``.
+let verdicts: Image
+/// See ``Subject``.
     let subject: Image
 
     /// - Parameters:
@@ -15,12 +17,13 @@ struct Guides {
     ///   - noise: How far a cell of pure screen may be from the plate, as a share.
     init(cells: Cells, plate: Image, noise: Float) {
         let colors = cells.image.stored()
-        backing = Cells.backing(of: colors, from: plate).stored()
+        backing = Cells.backing(of: colors, from: plate, noise: noise).stored()
         let measures = colors.applying(Measure(), with: backing).stored()
         let deep = measures.pooled(by: Guides.coarseFactor).applying(DeepSubject()).stored()
         let nearby = measures.applying(SolidSubject()).spread().stored()
         gates = measures.applying(FindGates(noise: noise), with: colors, nearby, deep).stored()
-        subject = nearby.applying(FindSubject(), with: deep.spread(), backing).stored()
+        verdicts = gates.applying(Verdict()).stored()
+subject = nearby.applying(FindSubject(), with: deep.spread(), backing).stored()
     }
 
     fileprivate static let coarseFactor = 4
@@ -31,13 +34,13 @@ private struct Measures {
     /// How much screen it holds if the subject is like skin or gray.
     let amount: Real
     let otherness: Real
-    /// How far it is from being pure screen, as a share.
-    let departure: Real
+    /// See ``Likeness/tint``.
+let tint: Real
     /// The least screen that it can hold, whatever the subject's color.
     let leastAmount: Real
 
     init(_ pixel: Pixel) {
-        (amount, otherness, departure, leastAmount) = (pixel.rgb.x, pixel.rgb.y, pixel.rgb.z, pixel.alpha)
+        (amount, otherness, tint, leastAmount) = (pixel.rgb.x, pixel.rgb.y, pixel.rgb.z, pixel.alpha)
     }
 
     /// 1 for an amount of screen that spill and noise explain, falling to 0.
@@ -51,11 +54,10 @@ private struct Measure: Effect {
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
         let (color, screen) = (inputs[0][position].rgb, inputs[1][position].rgb)
         let (axes, match) = (ScreenAxes(screen), Likeness(of: color, to: screen))
-        // A change of brightness alone is more often a fold or a shadow than a subject.
-        let departure = match.tint + max((1 - match.gain) * 0.6, (match.gain - 1) * 0.2)
+        
         return Pixel(
-            rgb: Vector3(axes.amount(in: color, tilt: axes.skinTilt), axes.otherness(of: color), departure),
-            alpha: axes.amount(in: color, tilt: max(axes.skinTilt, ScreenAxes.strictTilt)))
+            rgb: Vector3(axes.amount(in: color, tilt: axes.skinTilt()), axes.otherness(of: color), match.tint),
+            alpha: axes.amount(in: color, tilt: axes.strictTilt))
     }
 }
 
@@ -66,7 +68,7 @@ private struct SolidSubject: NeighborhoodEffect {
     func pixel(at position: Position, in input: Sampler) -> Pixel {
         let (own, worst) = (Measures(input[position]), Measures(input.greatest(around: position)))
         return Pixel(
-            rgb: own.weighted(by: Measures.solidity(worst.amount)), alpha: ramp(own.leastAmount, from: 0.3, to: 0.7))
+            rgb: own.weighted(by: Measures.solidity(worst.amount + min(own.otherness, 1) * 0.15 - 0.03)), alpha: ramp(own.leastAmount, from: 0.3, to: 0.7))
     }
 }
 
@@ -89,8 +91,11 @@ struct Gate {
     let openness: Real
     /// 0 where the screen is too far away to spill.
     let nearness: Real
+/// 1 where the nearby subject is known to have no hue, so that a hue in a faint pixel is noise.
+let grayness: Real
 
-    init(_ pixel: Pixel) { (presence, openness, nearness) = (pixel.rgb.x, pixel.rgb.y, pixel.rgb.z) }
+    init(_ pixel: Pixel) { 
+(presence, openness, nearness, grayness) = (pixel.rgb.x, pixel.rgb.y, pixel.rgb.z, pixel.alpha) }
 }
 
 private struct FindGates: Effect {
@@ -104,24 +109,43 @@ private struct FindGates: Effect {
         let deep = inputs[3].enlarged(by: Guides.coarseFactor, at: position).rgb.z
         // A gap that is much smaller than a cell shows only in its greenest pixels.
         let gap = ramp(inputs[1].greatest(around: position).alpha, from: 0.5, to: 0.7)
-        let openness = max(min(ramp(worst.amount, from: 0.1, to: 0.25), ramp(deep, from: 0.9, to: 0)), gap)
+        // Dimming alone is dark hair beside the subject, and a shadow elsewhere.
+let nearby = inputs[2][position]
+let dimming = 1 - Measures(inputs[0].least(around: position)).amount
+let allowance = $noise + mix(0.25, 0.03, by: ramp(max(nearby.rgb.z, (1 - nearby.alpha) * 0.2), from: 0, to: 0.01))
+let presence = max(ramp(worst.tint, from: $noise, to: $noise * 2), ramp(dimming, from: allowance, to: allowance * 1.6))
+let openness = max(min(ramp(worst.amount, from: 0.1, to: 0.25), ramp(deep, from: 0.9, to: 0)), gap)
         return Pixel(
             rgb: Vector3(
-                ramp(worst.departure, from: $noise, to: $noise * 2), openness,
-                max(ramp(inputs[2][position].alpha, from: 0.002, to: 0.1), gap)))
+                presence, openness,
+                max(ramp(nearby.alpha, from: 0.002, to: 0.1), gap)),
+alpha: ramp(nearby.rgb.z - nearby.rgb.y * 20, from: 0, to: 0.005))
+    }
+}
+
+/// For the corner where four cells meet, whether their gates leave only screen (-1), only untouched subject (1), or
+/// something to work out (0). Most of a frame is decided by this one number.
+struct Verdict: NeighborhoodEffect {
+    var reach: Int { 1 }
+
+    func pixel(at position: Position, in input: Sampler) -> Pixel {
+        let gates = (0..<4).map { Gate(input[position.offset(x: Whole(-($0 % 2)), y: Whole(-($0 / 2)))]) }
+        let presence = gates.reduce(0) { $0 + $1.presence }
+        let change = gates.reduce(0) { $0 + $1.openness + $1.nearness }
+        return Pixel(gray: Real((presence >= 4) & (change <= 0)) - Real(presence <= 0))
     }
 }
 
 /// What the nearby subject's color would read as, so that the matte can take it as alpha 1.
 struct Subject {
-    /// See ``ScreenAxes/amount(in:tilt:)``.
-    let tilt: Real
+    let tilt: ScreenAxes.Tilt
     /// The amount of screen that it still reads as under that tilt. It is negative for an opposite color.
     let offset: Real
     /// From 0 for a gray subject to 1 for a vivid one.
     let vividness: Real
 
-    init(_ pixel: Pixel) { (tilt, offset, vividness) = (pixel.rgb.x, pixel.rgb.y, pixel.rgb.z) }
+    init(_ pixel: Pixel) {
+(tilt, offset, vividness) = (ScreenAxes.Tilt(both: pixel.rgb.x, lean: pixel.alpha), pixel.rgb.y, pixel.rgb.z) }
 }
 
 private struct FindSubject: Effect {
@@ -134,10 +158,9 @@ private struct FindSubject: Effect {
         let sums = inputs[0][position].rgb + inputs[1].enlarged(by: Guides.coarseFactor, at: position).rgb * 0.02
         let mean = sums * (1 / (sums.z + 0.001))
         let (amount, otherness) = (mean.x, mean.y)
-        let tilt = (amount * otherness / (otherness.squared + 0.0025)).clamped(0, 1.5)
-        return Pixel(
-            rgb: Vector3(
-                ScreenAxes(inputs[2][position].rgb).skinTilt + tilt, (amount - tilt * otherness).clamped(-2, 0.1),
-                min(otherness, 1)))
+        // A tilt, unlike an offset, stays right where the subject is shaded.
+        let more = (amount * otherness / (otherness.squared + 0.0025)).clamped(-0.7, 1.5)
+        let tilt = ScreenAxes(inputs[2][position].rgb).skinTilt(plus: more)
+        return Pixel(rgb: Vector3(tilt.both, (amount - more * otherness).clamped(-2, 0.1), min(otherness, 1)), alpha: tilt.lean)
     }
 }

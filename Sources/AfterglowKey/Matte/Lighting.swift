@@ -3,15 +3,17 @@ import AfterglowCore
 extension Cells {
     /// The screen's color behind each cell in this very frame: the plate, brightened or dimmed as the screen nearby
     /// is. A flickering lamp, a camera's automatic exposure or a broad moving shadow then leaves no veil.
-    static func backing(of image: Image, from plate: Image) -> Image {
-        let gains = image.applying(LightGain(), with: plate).spread()
+    static func backing(of image: Image, from plate: Image, noise: Float) -> Image {
+        let gains = image.applying(LightGain(noise: noise), with: plate).spread()
         return image.applying(Backing(), with: plate, gains)
     }
 }
 
 /// For each block of cells: a weighted sum of how much brighter than the plate it is, and the sum of the weights.
 private struct LightGain: Effect {
-    static let block = 16
+    static let block = 8
+
+@Parameter var noise: Float = 0
 
     func access(toInput index: Int) -> Access { .neighbors(.clamp) }
     func extent(from inputs: [Region]) -> Region { inputs[0].shrunk(by: Self.block) }
@@ -20,11 +22,11 @@ private struct LightGain: Effect {
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
         loop(16, from: Pixel.clear) { sample, total in
             let cell = Position(
-                x: position.x * Whole(Self.block) + (sample & 3) * 4 + 2,
-                y: position.y * Whole(Self.block) + (sample >> 2) * 4 + 2)
+                x: position.x * Whole(Self.block) + (sample & 3) * 2,
+                y: position.y * Whole(Self.block) + (sample >> 2) * 2)
             let match = Likeness(of: inputs[0][cell].rgb, to: inputs[1][Position(x: cell.x >> 1, y: cell.y >> 1)].rgb)
             let isScreen =
-                (1 - ramp(match.tint / max(match.gain, 0.1), from: 0.02, to: 0.05))
+                (1 - ramp(match.tint / max(match.gain, 0.1), from: $noise / 2, to: $noise * 1.5))
                 * ramp(match.gain, from: 0.4, to: 0.6)
             // A dark, thin subject dims the screen just as less light does, so the brighter cells count for more.
             let weight = isScreen * min(match.gain, 1.5).squared.squared.squared

@@ -24,7 +24,12 @@ extension Image {
 
 extension Sampler {
     /// Each channel's greatest value among the nine pixels around a position.
-    func greatest(around position: Position) -> Pixel {
-        (0..<9).reduce(self[position]) { max($0, self[position.offset(x: Whole($1 % 3 - 1), y: Whole($1 / 3 - 1))]) }
+    func greatest(around position: Position) -> Pixel { neighbors(of: position).reduce(self[position]) { max($0, $1) } }
+
+    /// Each channel's least value among the nine pixels around a position.
+    func least(around position: Position) -> Pixel { neighbors(of: position).reduce(self[position]) { min($0, $1) } }
+
+    private func neighbors(of position: Position) -> [Pixel] {
+        [0, 1, 2, 3, 5, 6, 7, 8].map { self[position.offset(x: Whole($0 % 3 - 1), y: Whole($0 / 3 - 1))] }
     }
 }

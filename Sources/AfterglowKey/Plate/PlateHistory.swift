@@ -9,6 +9,10 @@ struct PlateHistory {
         let earlier: CleanPlate
         let later: CleanPlate
         let share: Float
+
+/// A figure of the plates, faded like their pictures.
+subscript(figure: KeyPath<CleanPlate, Float>) -> Float {
+earlier[keyPath: figure] * (1 - share) + later[keyPath: figure] * share }
     }
 
     private struct Entry {

@@ -5,8 +5,9 @@ struct Sighting {
     let screen: Screen
     let colors: Grid<SIMD3<Float>>
     let isScreen: Grid<Bool>
-    /// How much the screen differs from one cell to the next, as a share.
+    /// How much the screen's chroma strays by chance, as a share.
     let noise: Float
+let siting: ChromaSiting
 
     init(of screen: Screen, in survey: Survey) {
         let reference = screen.tone
@@ -28,15 +29,18 @@ struct Sighting {
 
         var matches = survey.colors.map { _ in false }
         for index in smooth {
-            matches.cells[index] = Self.misfit(chroma[index] - expected[survey.place(of: index)]) < 0.012 + 4 * spread
+            matches.cells[index] = Self.misfit(chroma[index] - expected[survey.place(of: index)]) < 0.006 + 4 * spread
         }
         // A cell beside the subject may hold a little of it.
         isScreen = Grid(size: matches.size) { x, y in
             matches[x, y] && matches[x - 1, y] && matches[x + 1, y] && matches[x, y - 1] && matches[x, y + 1]
         }
         self.screen = screen
-        self.noise = noise
+        // Second differences find grain, and leave out slopes, which are light or smoke. The spread finds a codec's blotches.
+let grain = smooth.dropFirst().dropLast().map { abs(chroma[$0 - 1].x + chroma[$0 + 1].x - 2 * chroma[$0].x) }.median ?? 0
+self.noise = min((grain + spread) / max(reference.saturation, 0.1), 0.03)
         colors = survey.colors
+        siting = survey.siting
     }
 
     /// How far a cell's chroma is from the screen's. Anything in front of a screen pales it, while a shadow or a fold
