@@ -70,7 +70,8 @@ public final class CPUBackend: Backend {
         guard let kernel = launch.kernel as? NativeKernel else {
             throw AfterglowError("a kernel of another back end cannot run on the CPU")
         }
-        let buffers = try (launch.inputs + launch.outputs).map { plane in
+        let planes = try launch.inputs.map(padded) + launch.outputs
+let buffers = try planes.map { plane in
             guard let address = plane.memory.address else {
                 throw AfterglowError("a frame that is stored on a GPU cannot be read by a renderer on the CPU")
             }
@@ -91,6 +92,15 @@ public final class CPUBackend: Backend {
             }
         }
         for plane in launch.outputs { plane.memory.noteChange() }
-        withExtendedLifetime(launch) {}
+        withExtendedLifetime((launch, planes)) {}
     }
+
+/// Kernels read whole vectors, so a narrower plane is copied unless its memory goes on far enough.
+private func padded(_ plane: Plane) throws -> Plane {
+let missing = (Processor.mostLanes - plane.size.width) * plane.layout.byteCount
+guard plane.offset + plane.byteCount + missing > plane.memory.byteCount, plane.memory.address != nil else { return plane }
+let copy = try Plane(memory: pool.allocate(byteCount: plane.byteCount + missing), bytesPerRow: plane.bytesPerRow, size: plane.size, layout: plane.layout)
+try plane.withBytes { source in try copy.withBytes { $0.copyMemory(from: UnsafeRawBufferPointer(source)) } }
+return copy
+}
 }

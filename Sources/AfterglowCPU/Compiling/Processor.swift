@@ -28,6 +28,8 @@ struct Processor {
         }
     }
 
-    /// How many lanes run in step.
-    var lanes: Int { vectors == .avx512 ? 16 : 8 }
+    static let mostLanes = 16
+
+/// How many lanes run in step.
+ var lanes: Int { vectors == .avx512 ? Self.mostLanes : 8 }
 }
