@@ -8,22 +8,27 @@ public struct FrameReader {
 
     /// The stored components on a scale of 0 to 1 (chroma from -0.5 to 0.5), with chroma interpolated to the pixel.
     /// Gray is repeated three times. Alpha is 1 if there is none.
-    public func signal(at position: Position) -> Pixel {
+    /// - Parameter fraction: How far on toward the next pixel, across and down, from 0 to 1. The mix is bilinear.
+    public func signal(at position: Position, fraction: Vector2 = Vector2(0, 0)) -> Pixel {
         let values = format.components.indices.map { index in
             let isChroma = format.isChroma(plane: format.components[index].plane)
-            return normalize(isChroma ? chroma(index, at: position) : sample(index, at: position), component: index)
+            let mixed = enlarging(
+                at: position, by: isChroma ? format.subsampling : Size(width: 1, height: 1),
+                centered: (format.siting == .center, format.siting != .topLeft), fraction: fraction
+            ) { Pixel(gray: sample(index, at: $0)) }
+            return normalize(mixed.rgb.x, component: index)
         }
         return Pixel(
             rgb: format.model == .gray ? Vector3(repeating: values[0]) : Vector3(components: values),
             alpha: format.hasAlpha ? values[format.colorComponentCount] : 1)
     }
 
-    /// One component on the scale of ``signal(at:)``, at a position in its own plane, which may be subsampled.
+    /// One component on the scale of ``signal(at:fraction:)``, at a position in its own plane, which may be subsampled.
     public func component(_ index: Int, at position: Position) -> Real {
         normalize(sample(index, at: position), component: index)
     }
 
-    /// Takes what ``signal(at:)`` gives, or a mix of such values, to the working space.
+    /// Takes what ``signal(at:fraction:)`` gives, or a mix of such values, to the working space.
     public func decode(_ signal: Pixel) -> Pixel {
         if format.isWorkingSpace { return signal }
         var stored = signal
@@ -47,12 +52,5 @@ public struct FrameReader {
 
     private func sample(_ index: Int, at position: Position) -> Real {
         planes[format.components[index].plane].real(at: position, channel: format.components[index].channel)
-    }
-
-    private func chroma(_ index: Int, at position: Position) -> Real {
-        enlarging(at: position, by: format.subsampling, centered: (format.siting == .center, format.siting != .topLeft))
-        {
-            Pixel(gray: sample(index, at: $0))
-        }.rgb.x
     }
 }

@@ -20,6 +20,13 @@ extension Image {
     public func oriented(_ orientation: Orientation) -> Image {
         orientation == .upright ? self : movedToOrigin().applying(Orient(orientation: orientation, size: extent.size))
     }
+
+    /// The image before a last ``oriented(_:)``, and that turn. Work that is the same in every direction is several
+    /// times as fast on the rows as they are stored.
+    public var unoriented: (image: Image, orientation: Orientation) {
+        guard let orient = node.effect as? Orient else { return (self, .upright) }
+        return (Image(node.inputs[0].node), orient.orientation)
+    }
 }
 
 struct Crop: Rearrangement {

@@ -22,6 +22,13 @@ public enum Orientation: Int, CaseIterable, Sendable {
     /// The size of the upright picture.
     public func apply(to size: Size) -> Size { swapsAxes ? Size(width: size.height, height: size.width) : size }
 
+    /// Takes points of a stored picture of this size to the upright one.
+    public func transform(from size: Size) -> Transform {
+        let x: SIMD3<Double> = reversesColumns ? [-1, 0, Double(size.width)] : [1, 0, 0]
+        let y: SIMD3<Double> = reversesRows ? [0, -1, Double(size.height)] : [0, 1, 0]
+        return swapsAxes ? Transform(rows: y, x) : Transform(rows: x, y)
+    }
+
     /// Whether the stored picture is read from right to left.
     var reversesColumns: Bool { [.mirrored, .upsideDown, .transversed, .turnedLeft].contains(self) }
     /// Whether the stored picture is read from bottom to top.
