@@ -6,6 +6,7 @@ let package = Package(
     products: [
         .executable(name: "afterglow", targets: ["AfterglowCommand"]),
         .library(name: "Afterglow", targets: ["Afterglow"]),
+        .library(name: "AfterglowExposure", targets: ["AfterglowExposure", "AfterglowCPU"]),
         .library(name: "AfterglowKey", targets: ["AfterglowKey", "AfterglowCPU"]),
         .library(name: "AfterglowText", targets: ["AfterglowText"]),
         .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
@@ -41,6 +42,8 @@ let package = Package(
         .testTarget(name: "AfterglowTextTests", dependencies: ["AfterglowText"]),
 
         // Tools
+        .target(name: "AfterglowExposure", dependencies: ["AfterglowCore"]),
+        .testTarget(name: "AfterglowExposureTests", dependencies: ["AfterglowExposure", "TestSupport"]),
         .target(name: "AfterglowKey", dependencies: ["AfterglowCore"]),
         .testTarget(name: "AfterglowKeyTests", dependencies: ["AfterglowKey", "TestSupport"]),
 
@@ -49,6 +52,7 @@ let package = Package(
             name: "Afterglow",
             dependencies: [
                 "AfterglowCPU",
+                "AfterglowExposure",
                 "AfterglowKey",
                 "AfterglowMedia",
                 "AfterglowVulkan",
@@ -59,6 +63,7 @@ let package = Package(
             name: "BenchmarkKit",
             dependencies: [
                 "AfterglowCPU",
+                "AfterglowExposure",
                 "AfterglowKey",
                 "AfterglowVulkan",
             ], path: "Benchmarks/Kit"),

@@ -1,5 +1,6 @@
 // `import Afterglow` gives the whole library.
 @_exported import AfterglowCore
+@_exported import AfterglowExposure
 @_exported import AfterglowKey
 @_exported import AfterglowMedia
 

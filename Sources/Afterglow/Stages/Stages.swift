@@ -2,6 +2,7 @@
 public enum Stages {
     /// The built-in steps and tools, in the order of the command's help.
     public static let all: [any Stage.Type] = [
-        KeyStep.self
+        KeyStep.self,
+        ExposeTool.self,
     ]
 }
