@@ -8,7 +8,7 @@ struct EffectFields: @unchecked Sendable {
         let range: Range<Int>
     }
 
-    private(set) var structure: [AnyHashable] = []
+    private(set) var structure = Structure()
     private(set) var slots: [Slot] = []
     private(set) var words: [Value] = []
     private(set) var tables: [Table] = []
@@ -16,9 +16,9 @@ struct EffectFields: @unchecked Sendable {
 
     init() {}
 
-    init(of effect: any Effect) {
-        structure = [ObjectIdentifier(type(of: effect))]
-        add(fieldsOf: effect)
+    init(of effect: some Effect) {
+        structure.add(.effect, Int(bitPattern: ObjectIdentifier(type(of: effect))))
+        if MemoryLayout.size(ofValue: effect) > 0 { add(fieldsOf: effect) }
     }
 
     private mutating func add(fieldsOf owner: Any) {
@@ -28,10 +28,11 @@ struct EffectFields: @unchecked Sendable {
                 add(parameter, named: name)
             } else if let table = field as? Table {
                 // Tables that are one and the same share a buffer, so that is part of the structure.
-                structure += [table.plane.layout, tables.firstIndex { $0.identity == table.identity }]
+                structure.add(.table, tables.firstIndex { $0.identity == table.identity } ?? -1)
+                structure.add(value: table.plane.layout)
                 tables.append(table)
             } else if let value = field as? any Hashable {
-                structure.append(AnyHashable(value))
+                structure.add(value: AnyHashable(value))
             } else if Mirror(reflecting: field).displayStyle == .struct, !(field is Image) {
                 add(fieldsOf: field)
             } else {
@@ -43,8 +44,8 @@ struct EffectFields: @unchecked Sendable {
     private mutating func add(_ parameter: any AnyParameter, named name: String) {
         if let reason = parameter.fault { fault = fault ?? "\(name.dropFirst()): \(reason)" }
         let values = parameter.value.traced.values
-        guard !values.isEmpty else { return structure.append(AnyHashable(parameter.value)) }
-        structure += [values.count, slots.firstIndex { $0.identity == parameter.identity }]
+        guard !values.isEmpty else { return structure.add(value: AnyHashable(parameter.value)) }
+        structure.add(.parameter, values.count, slots.firstIndex { $0.identity == parameter.identity } ?? -1)
         slots.append(Slot(name: name, identity: parameter.identity, range: words.count..<words.count + values.count))
         words += values
     }

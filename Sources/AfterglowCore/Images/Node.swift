@@ -79,7 +79,7 @@ final class Node: Sendable {
 }
 
 /// What a kernel must do about positions beyond an extent.
-enum Boundary: Hashable {
+enum Boundary: Int {
     /// Nothing: there are none, or their results are not used.
     case inside
     case clear

@@ -24,24 +24,18 @@ struct Graph {
     var root: Int { nodes.count - 1 }
 
     /// All that the graph's kernels depend on. Values, sizes and pixels are not in it.
-    var structure: [AnyHashable] {
-        var structure: [AnyHashable] = []
+    var structure: Structure {
+        var structure = Structure()
         for (node, indices) in zip(nodes, inputs) {
-            structure += node.fields.structure
-            if let frame = node.frame { structure.append(frame.format) }
+            structure.add(contentsOf: node.fields.structure)
+            if let frame = node.frame { structure.add(format: frame.format) }
             for (slot, index) in indices.enumerated() {
-                structure.append(
-                    Edge(input: index, access: node.inputs[slot].access, boundary: node.boundary(ofInput: slot)))
+                structure.add(
+                    .edge, index, node.inputs[slot].access.number << 2 | node.boundary(ofInput: slot).rawValue)
             }
-            structure.append(indices.count)
+            structure.add(.node)
         }
         return structure
-    }
-
-    private struct Edge: Hashable {
-        let input: Int
-        let access: Access
-        let boundary: Boundary
     }
 
     /// For each node, the part of its extent that a region of the image needs.
@@ -60,5 +54,17 @@ struct Graph {
             }
         }
         return regions
+    }
+}
+
+extension Access {
+    fileprivate var number: Int {
+        switch self {
+        case .point: 0
+        case .mapped(.clear): 1
+        case .mapped(.clamp): 2
+        case .neighbors(.clear): 3
+        case .neighbors(.clamp): 4
+        }
     }
 }

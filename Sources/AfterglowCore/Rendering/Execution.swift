@@ -77,10 +77,12 @@ struct Execution {
         }
         // Rows of an odd number of cache lines keep a column's taps from sharing a set of the cache.
         let bytesPerRow = (4 * region.width).roundedUp(toMultipleOf: 64) | 64
-        return try (0..<count).map { _ in
+        let bytesPerPlane = bytesPerRow * (region.height | 1)
+        let memory = try backend.allocateOnDevice(byteCount: bytesPerPlane * count)
+        return try (0..<count).map {
             try Plane(
-                memory: backend.allocateOnDevice(byteCount: bytesPerRow * region.height), bytesPerRow: bytesPerRow,
-                size: region.size, layout: BufferLayout(.float32))
+                memory: memory, offset: $0 * bytesPerPlane, bytesPerRow: bytesPerRow, size: region.size,
+                layout: BufferLayout(.float32))
         }
     }
 }

@@ -13,8 +13,8 @@ public final class Renderer: Sendable {
         public var preparation = Duration.zero
     }
 
-    private struct PlanKey: Hashable, @unchecked Sendable {
-        let structure: [AnyHashable]
+    private struct PlanKey: Hashable {
+        let structure: Structure
         let boundary: Boundary
         let format: PixelFormat
     }
