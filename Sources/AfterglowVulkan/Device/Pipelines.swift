@@ -12,16 +12,26 @@ final class ShaderKernel: CompiledKernel {
     }
 }
 
+/// A launch that has been checked against the device, and is ready to be recorded.
+struct ReadyLaunch {
+    fileprivate let kernel: ShaderKernel
+    fileprivate let words: [UInt32]
+    fileprivate let groups: Size
+}
+
 /// Compiles and launches shaders. They all take their ``Arguments`` from one uniform buffer on the device, which
-/// the queue itself rewrites before each launch, so nothing is allocated or bound for a launch.
+/// the queue itself rewrites before each group of launches, so nothing is allocated for a launch.
 final class Pipelines: @unchecked Sendable {
+    /// The most bytes that one command can write to a buffer.
+    private static let updateLimit = 65_536
+
     private let device: Device
     private let argumentBuffer: DeviceBuffer
     private let setLayout: Owned, layout: Owned, setPool: Owned
     private let set: VkDescriptorSet
 
     init(on device: Device) throws {
-        let kind = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+        let kind = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
         let setLayout = try Owned(on: device, vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout) { arena in
             let binding = VkDescriptorSetLayoutBinding(
                 binding: 0, descriptorType: kind, descriptorCount: 1, stageFlags: VK_SHADER_STAGE_COMPUTE_BIT.rawValue,
@@ -46,7 +56,7 @@ final class Pipelines: @unchecked Sendable {
                 descriptorSetCount: 1, pSetLayouts: arena(Optional(setLayout.handle)))
             return vkAllocateDescriptorSets(device.handle, &info, result)
         }
-        argumentBuffer = try DeviceBuffer(byteCount: Arguments.byteLimit, in: .device, on: device)
+        argumentBuffer = try DeviceBuffer(byteCount: Self.updateLimit + Arguments.byteLimit, in: .device, on: device)
         (self.device, self.setLayout, self.setPool) = (device, setLayout, setPool)
         let whole = VkDescriptorBufferInfo(buffer: argumentBuffer.handle, offset: 0, range: UInt64(Arguments.byteLimit))
         withUnsafePointer(to: whole) {
@@ -85,11 +95,11 @@ final class Pipelines: @unchecked Sendable {
         return ShaderKernel(pipeline: pipeline, arguments: arguments)
     }
 
-    /// Checks a launch against the device, and gives what records it.
+    /// Checks a launch against the device.
     /// - Parameters:
     ///   - launch: The kernel and its arguments.
     ///   - addresses: Where each of its inputs and outputs starts on the device.
-    func dispatch(_ launch: Launch, addresses: [UInt64]) throws -> (Commands) -> Void {
+    func dispatch(_ launch: Launch, addresses: [UInt64]) throws -> ReadyLaunch {
         guard let kernel = launch.kernel as? ShaderKernel, kernel.pipeline.device === device else {
             throw AfterglowError("a kernel of another back end cannot run on this GPU")
         }
@@ -101,14 +111,29 @@ final class Pipelines: @unchecked Sendable {
                 "a pass of \(launch.grid.size) is too long for this GPU; crop it, or use --backend cpu")
         }
         let words = kernel.arguments.words(for: launch, addresses: addresses)
-        return { [self] commands in
-            let point = VK_PIPELINE_BIND_POINT_COMPUTE
-            commands.barrier()
+        return ReadyLaunch(kernel: kernel, words: words, groups: Size(width: across, height: down))
+    }
+
+    func record(_ dispatches: [ReadyLaunch], in commands: Commands) {
+        let alignment = max(Int(device.adapter.limits.minUniformBufferOffsetAlignment) / 4, 1)
+        var rest = dispatches[...]
+        while !rest.isEmpty {
+            var words: [UInt32] = []
+            var group: [(dispatch: ReadyLaunch, offset: UInt32)] = []
+            while let next = rest.first, 4 * (words.count + next.words.count) <= Self.updateLimit {
+                group.append((rest.removeFirst(), UInt32(4 * words.count)))
+                words += next.words
+                words += repeatElement(0, count: words.count.roundedUp(toMultipleOf: alignment) - words.count)
+            }
+            commands.barrier(.full)
             vkCmdUpdateBuffer(commands.handle, argumentBuffer.handle, 0, UInt64(4 * words.count), words)
-            commands.barrier()
-            vkCmdBindPipeline(commands.handle, point, kernel.pipeline.handle)
-            vkCmdBindDescriptorSets(commands.handle, point, layout.handle, 0, 1, [set], 0, nil)
-            vkCmdDispatch(commands.handle, UInt32(across), UInt32(down), 1)
+            for (dispatch, offset) in group {
+                let point = VK_PIPELINE_BIND_POINT_COMPUTE
+                commands.barrier(offset == 0 ? .full : .betweenShaders)
+                vkCmdBindPipeline(commands.handle, point, dispatch.kernel.pipeline.handle)
+                vkCmdBindDescriptorSets(commands.handle, point, layout.handle, 0, 1, [set], 1, [offset])
+                vkCmdDispatch(commands.handle, UInt32(dispatch.groups.width), UInt32(dispatch.groups.height), 1)
+            }
         }
     }
 }

@@ -92,13 +92,19 @@ final class Queue: @unchecked Sendable {
 struct Commands {
     let handle: VkCommandBuffer
 
-    /// Makes what follows, or the host, wait for what went before and see what it wrote.
-    func barrier(before stage: VkPipelineStageFlagBits = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) {
+    /// What a barrier separates. A narrow one flushes fewer caches.
+    enum Barrier { case full, betweenShaders, beforeHost }
+
+    /// Makes what follows wait for what went before, and see what it wrote.
+    func barrier(_ kind: Barrier) {
+        let isNarrow = kind == .betweenShaders
+        let earlier = isNarrow ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
+        let later = kind == .beforeHost ? VK_PIPELINE_STAGE_HOST_BIT : earlier
+        let writes = (isNarrow ? VK_ACCESS_SHADER_WRITE_BIT : VK_ACCESS_MEMORY_WRITE_BIT).rawValue
+        let reads = (isNarrow ? VK_ACCESS_SHADER_READ_BIT : VK_ACCESS_MEMORY_READ_BIT).rawValue
         var memory = VkMemoryBarrier(
-            sType: VK_STRUCTURE_TYPE_MEMORY_BARRIER, pNext: nil, srcAccessMask: VK_ACCESS_MEMORY_WRITE_BIT.rawValue,
-            dstAccessMask: VK_ACCESS_MEMORY_READ_BIT.rawValue | VK_ACCESS_MEMORY_WRITE_BIT.rawValue)
-        vkCmdPipelineBarrier(
-            handle, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT.rawValue, stage.rawValue, 0, 1, &memory, 0, nil, 0, nil)
+            sType: VK_STRUCTURE_TYPE_MEMORY_BARRIER, pNext: nil, srcAccessMask: writes, dstAccessMask: reads | writes)
+        vkCmdPipelineBarrier(handle, earlier.rawValue, later.rawValue, 0, 1, &memory, 0, nil, 0, nil)
     }
 
     func copy(_ byteCount: Int, from source: Location, to target: Location) {

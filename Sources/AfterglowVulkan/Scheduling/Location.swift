@@ -24,21 +24,24 @@ struct Location {
 
 extension Plane {
     /// Equal for planes that cover the same bytes of their memory.
-    var shape: [Int] { [offset, bytesPerRow, size.width * layout.byteCount, size.height] }
+    var shape: SIMD4<Int> { [offset, bytesPerRow, size.width * layout.byteCount, size.height] }
 
     /// Whether writing every byte from its first to its last harms nothing.
     var isSolid: Bool { ownsPadding || size.height == 1 || bytesPerRow == size.width * layout.byteCount }
 
-    /// Copies the plane's rows from or to a staging buffer that lays them out alike, leaving the gaps alone.
+    /// Copies the plane's rows from or to a staging buffer that lays them out alike. Gaps that are not its own stay.
     func copyRows(staging: Location, toStaging: Bool) {
         guard let own = memory.address.map({ $0 + offset }), let other = staging.buffer.hostAddress else { return }
         nonisolated(unsafe) let (source, target) = toStaging ? (own, other) : (other, own)
         // One core cannot fill the memory bus.
-        let parts = (byteCount >> 20).clamped(to: 1...8)
+        let parts = (byteCount >> 18).clamped(to: 1...8)
+        let rowBytes = size.width * layout.byteCount
         DispatchQueue.concurrentPerform(iterations: parts) { part in
-            for row in size.height * part / parts..<size.height * (part + 1) / parts {
+            let rows = size.height * part / parts..<size.height * (part + 1) / parts
+            let step = toStaging || isSolid ? max(rows.count, 1) : 1
+            for row in stride(from: rows.lowerBound, to: rows.upperBound, by: step) {
                 (target + row * bytesPerRow).copyMemory(
-                    from: source + row * bytesPerRow, byteCount: size.width * layout.byteCount)
+                    from: source + row * bytesPerRow, byteCount: (step - 1) * bytesPerRow + rowBytes)
             }
         }
     }

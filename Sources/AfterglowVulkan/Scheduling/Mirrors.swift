@@ -7,7 +7,7 @@ struct Mirrors {
     private struct Entry {
         weak var memory: Memory?
         let version: Int
-        let shape: [Int]
+        let shape: SIMD4<Int>
         let copy: Location
     }
 

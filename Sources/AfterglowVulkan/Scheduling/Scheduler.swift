@@ -17,13 +17,18 @@ final class Scheduler: @unchecked Sendable {
 
     /// Launches that are submitted together, and all that must live until they have run.
     private struct Batch {
-        var launches: [Launch] = []
-        var dispatches: [(Commands) -> Void] = []
-        var locations: [Location] = []
+        var dispatches: [ReadyLaunch] = []
+        var memory: [Memory] = []
         var uploads: [Transfer] = []
         var downloads: [Transfer] = []
         /// The device memory that it writes to.
         var byteCount = 0
+
+        /// Keeps a place's memory, and gives its address on the device.
+        mutating func hold(_ location: Location) -> UInt64 {
+            if memory.last !== location.memory { memory.append(location.memory) }
+            return location.deviceAddress
+        }
     }
 
     /// How many batches may be under way before a further one waits.
@@ -56,13 +61,13 @@ final class Scheduler: @unchecked Sendable {
             try finish(through: 0)
         }
         mirrors.sweep()
-        var batch = Batch(launches: Array(launches))
+        var batch = Batch()
         for launch in launches {
-            let locations =
-                try launch.inputs.map { try locate(input: $0, for: &batch) }
-                + launch.outputs.map { try locate(output: $0, for: &batch) }
-            batch.dispatches.append(try pipelines.dispatch(launch, addresses: locations.map(\.deviceAddress)))
-            batch.locations += locations
+            var addresses: [UInt64] = []
+            addresses.reserveCapacity(launch.inputs.count + launch.outputs.count)
+            for plane in launch.inputs { addresses.append(try batch.hold(locate(input: plane, for: &batch))) }
+            for plane in launch.outputs { addresses.append(try batch.hold(locate(output: plane, for: &batch))) }
+            batch.dispatches.append(try pipelines.dispatch(launch, addresses: addresses))
             batch.byteCount += launch.outputs.reduce(0) { $0 + $1.byteCount }
         }
         let end = try submit(batch)
@@ -119,8 +124,9 @@ final class Scheduler: @unchecked Sendable {
     }
 
     private func locate(input plane: Plane, for batch: inout Batch) throws -> Location {
+        if let known = try resident(plane) ?? mirrors.copy(of: plane) { return known }
         let planned = batch.uploads.first { $0.plane.memory === plane.memory && $0.plane.shape == plane.shape }
-        if let known = try resident(plane) ?? mirrors.copy(of: plane) ?? planned?.onDevice { return known }
+        if let planned { return planned.onDevice }
         try settle { $0.plane.memory === plane.memory }
         let transfer = try transfer(plane, isDirect: true)
         if transfer.isStaged { plane.copyRows(staging: transfer.onHost, toStaging: true) }
@@ -152,16 +158,16 @@ final class Scheduler: @unchecked Sendable {
                     }
                 }
             }
-            try compute.submit(after: batch.uploads.isEmpty ? nil : upload) { commands in
-                for dispatch in batch.dispatches { dispatch(commands) }
+            try compute.submit(after: batch.uploads.isEmpty ? nil : upload) {
+                pipelines.record(batch.dispatches, in: $0)
             }
             if batch.downloads.isEmpty { return compute.latest }
             try download.submit(after: compute) { commands in
-                commands.barrier()
+                commands.barrier(.full)
                 for item in batch.downloads {
                     commands.copy(item.plane.byteCount, from: item.onDevice, to: item.onHost)
                 }
-                commands.barrier(before: VK_PIPELINE_STAGE_HOST_BIT)
+                commands.barrier(.beforeHost)
             }
             return download.latest
         } catch {

@@ -34,14 +34,20 @@ struct Arguments {
 
     /// - Parameter addresses: Where each of the launch's inputs and outputs starts on the device.
     func words(for launch: Launch, addresses: [UInt64]) -> [UInt32] {
-        var words = [launch.grid.minX, launch.grid.minY, launch.grid.width, launch.grid.height]
-        for (plane, address) in zip(launch.inputs + launch.outputs, addresses) {
-            words += [
-                Int(truncatingIfNeeded: address), Int(address >> 32),
-                plane.bytesPerRow / plane.layout.sample.byteCount, plane.size.width - 1, plane.size.height - 1,
-            ]
+        var words: [UInt32] = []
+        words.reserveCapacity(wordCount)
+        func add(_ number: some BinaryInteger) { words.append(UInt32(truncatingIfNeeded: number)) }
+        for number in [launch.grid.minX, launch.grid.minY, launch.grid.width, launch.grid.height] { add(number) }
+        for (index, address) in addresses.enumerated() {
+            let plane = index < launch.inputs.count ? launch.inputs[index] : launch.outputs[index - launch.inputs.count]
+            add(address)
+            add(address >> 32)
+            add(plane.bytesPerRow / plane.layout.sample.byteCount)
+            add(plane.size.width - 1)
+            add(plane.size.height - 1)
         }
-        let all = words.map(UInt32.init(truncatingIfNeeded:)) + launch.uniforms
-        return all + repeatElement(0, count: max(wordCount - all.count, 0))
+        words += launch.uniforms
+        words += repeatElement(0, count: max(wordCount - words.count, 0))
+        return words
     }
 }
