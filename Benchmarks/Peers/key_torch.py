@@ -13,7 +13,9 @@ import torch
 import torch.nn.functional as F
 
 WIDTH, HEIGHT, CELL = 3840, 2160, 16
-NOISE, STRICT_TILT = 0.01, 0.6
+NOISE = 0.005
+CELL_NOISE = 0.018 + 3 * NOISE
+LUMA = [0.2126, 0.7152, 0.0722]
 DECODE = [0.00092082, 0.03260638, 0.5208329, 0.66157257, -0.29887248, 0.08293981]
 ENCODE = [-0.04215328, 1.57301885, -1.87835588, 3.81199835, -4.83296366, 3.26040539, -0.89194978]
 SPREAD = [0.04, 0.11, 0.21, 0.28, 0.21, 0.11, 0.04]
@@ -106,11 +108,16 @@ class Axes:
         return dot(color, self.across).abs()
 
     def amount(self, color, tilt):
-        return dot(color, self.along) - tilt * self.otherness(color)
+        both, lean = tilt
+        return dot(color, self.along) - lean * dot(color, self.across) - both * self.otherness(color)
 
-    def skin_tilt(self):
-        skin = [0.5, 0.28, 0.19]
-        return (dot(skin, self.along) / self.otherness(skin).clamp(min=1e-6)).clamp(0, 2)
+    def skin_tilt(self, more=0):
+        skin = [0.5, 0.32, 0.15]
+        half = (dot(skin, self.along) / self.otherness(skin).clamp(min=1e-6)).clamp(0, 2) / 2
+        return half + more, torch.where(dot(skin, self.across) < 0, -half, half)
+
+    def least_amount(self, color):
+        return self.amount(color, self.skin_tilt(0.6))
 
 
 def likeness(color, screen):
@@ -125,42 +132,59 @@ def solidity(amount):
 
 
 def cell_colors(frame):
-    means = mean(luma_of(frame[0]), 8), mean(chroma_of(frame[1]), 4), mean(chroma_of(frame[2]), 4)
+    luma = luma_of(frame[0][::2]).reshape(HEIGHT // 8, 4, -1, 8).mean((1, 3))
+    means = luma, mean(chroma_of(frame[1]), 4), mean(chroma_of(frame[2]), 4)
     return [mean(to_light(c), CELL // 8) for c in rgb(*means)]
 
 
 def backing(colors, plate):
     shape = colors[0].shape
-    rows, columns = (p * 4 + 2 for p in places([-(-n // 16) * 4 for n in shape], colors[0]))
+    rows, columns = (p * 2 for p in places([-(-n // 8) * 4 for n in shape], colors[0]))
     gain, tint = likeness([take(c, rows, columns) for c in colors], [take(c, rows // 2, columns // 2) for c in plate])
-    weight = (1 - ramp(tint / gain.clamp(min=0.1), 0.02, 0.05)) * ramp(gain, 0.4, 0.6) * gain.clamp(max=1.5) ** 8
-    light, total = (enlarged(spread(16 * mean(p, 4)), 16, shape) + 0.002 for p in (gain * weight, weight))
+    is_screen = (1 - ramp(tint / gain.clamp(min=0.1), CELL_NOISE / 2, CELL_NOISE * 1.5)) * ramp(gain, 0.4, 0.6)
+    weight = is_screen * gain.clamp(max=1.5) ** 8
+    light, total = (enlarged(spread(16 * mean(p, 4)), 8, shape) + 0.002 for p in (gain * weight, weight))
     return [enlarged(c, 2, shape) * light / total for c in plate]
 
 
 def guides(frame, plate, screen_color):
-    """The nine small planes that guide the matte: gates, backing and subject."""
+    """The small planes that guide the matte: four gates, three of backing and four of the subject."""
     colors = cell_colors(frame)
     shape = colors[0].shape
-    greenest = most(Axes(screen_color).amount(rgb(0, *map(chroma_of, frame[1:])), STRICT_TILT), CELL // 2)
+    greenest = most(Axes(screen_color).least_amount(rgb(0, *map(chroma_of, frame[1:]))), CELL // 2)
     screen = backing(colors, plate)
-    axes, (gain, tint) = Axes(screen), likeness(colors, screen)
-    amount, otherness = axes.amount(colors, axes.skin_tilt()), axes.otherness(colors)
-    departure = tint + torch.maximum((1 - gain) * 0.6, (gain - 1) * 0.2)
-    least = axes.amount(colors, axes.skin_tilt().clamp(min=STRICT_TILT))
+    axes, (_, tint) = Axes(screen), likeness(colors, screen)
+    amount, otherness, least = axes.amount(colors, axes.skin_tilt()), axes.otherness(colors), axes.least_amount(colors)
     deep = [c * solidity(greatest(most(least, 4))) for c in (mean(amount, 4), mean(otherness, 4), 1)]
-    nearby = [spread(c * solidity(greatest(amount))) for c in (amount, otherness, 1)]
+    solid = solidity(greatest(amount) + otherness.clamp(max=1) * 0.15 - 0.03)
+    nearby = [spread(c * solid) for c in (amount, otherness, 1)]
+    screen_nearby = spread(ramp(least, 0.3, 0.7))
 
-    gap, noise = ramp(greatest(greenest), 0.5, 0.7), 0.025 + 2 * NOISE
+    gap = ramp(greatest(greenest), 0.5, 0.7)
+    allowance = CELL_NOISE + 0.25 - 0.22 * ramp(torch.maximum(nearby[2], (1 - screen_nearby) * 0.2), 0, 0.01)
+    tinted, dimmed = ramp(greatest(tint), CELL_NOISE, 2 * CELL_NOISE), 1 + greatest(-amount)
     openness = torch.minimum(ramp(greatest(amount), 0.1, 0.25), ramp(enlarged(deep[2], 4, shape), 0.9, 0))
-    nearness = ramp(spread(ramp(least, 0.3, 0.7)), 0.002, 0.1)
-    gates = [ramp(greatest(departure), noise, 2 * noise), torch.maximum(openness, gap), torch.maximum(nearness, gap)]
+    gates = [
+        torch.maximum(tinted, ramp(dimmed, allowance, allowance * 1.6)),
+        torch.maximum(openness, gap),
+        torch.maximum(ramp(screen_nearby, 0.002, 0.1), gap),
+        ramp(nearby[2] - nearby[1] * 20, 0, 0.005),
+    ]
 
     sums = [n + 0.02 * enlarged(spread(d), 4, shape) for n, d in zip(nearby, deep)]
     amount, otherness = (s / (sums[2] + 0.001) for s in sums[:2])
-    tilt = (amount * otherness / (otherness**2 + 0.0025)).clamp(0, 1.5)
-    subject = [axes.skin_tilt() + tilt, (amount - tilt * otherness).clamp(-2, 0.1), otherness.clamp(max=1)]
+    more = (amount * otherness / (otherness**2 + 0.0025)).clamp(-0.7, 1.5)
+    subject = [*axes.skin_tilt(more), (amount - more * otherness).clamp(-2, 0.1), otherness.clamp(max=1)]
     return gates + screen + subject
+
+
+def verdicts(gates, shape):
+    """For each 2x2 pixels: -1 where there is only screen, and 1 where the subject is untouched."""
+    presence, change = (
+        sum(shifted(p, -down, -across) for down in (0, 1) for across in (0, 1)) for p in (gates[0], gates[1] + gates[2])
+    )
+    verdict = ((presence >= 4) & (change <= 0)).float() - (presence <= 0).float()
+    return take(verdict, *((p + CELL // 4) // (CELL // 2) for p in places(shape, verdict)))
 
 
 def sharp_chroma(plane, row, column):
@@ -168,7 +192,7 @@ def sharp_chroma(plane, row, column):
         above, middle, below = (chroma_of(shifted(plane, down, across)) for down in (-1, 0, 1))
         return middle + (below - above) * ((row - 0.5) / 4)
 
-    return at(0) + (at(1) - at(-1)) / 4 if column else at(0)
+    return at(0) + (at(1) - at(-1)) * ((column - 0.5) / 4)
 
 
 def smooth_chroma(plane, row, column):
@@ -180,13 +204,13 @@ def smooth_chroma(plane, row, column):
 
 def key(front, back, plate, screen_color):
     half = front[1].shape
-    large = [enlarged(g, CELL // 2, half) for g in guides(front, plate, screen_color)]
-    (presence, openness, nearness), screen, (tilt, offset, vividness) = large[:3], large[3:6], large[6:]
-    axes, low = Axes(screen), 0.005 + NOISE
-    is_clear, is_untouched = presence <= 0, (openness + nearness <= 0) & (presence >= 1)
+    small = guides(front, plate, screen_color)
+    large = [enlarged(g, CELL // 2, half) for g in small]
+    (presence, openness, nearness, grayness), screen, (*tilt, offset, vividness) = large[:4], large[4:7], large[7:]
+    axes, low, verdict = Axes(screen), 0.005 + NOISE, verdicts(small, half)
 
     def choose(behind, ahead, code):
-        return torch.where(is_clear, behind, torch.where(is_untouched, ahead, (code + 0.5).to(torch.uint8)))
+        return torch.where(verdict < 0, behind, torch.where(verdict > 0, ahead, (code + 0.5).to(torch.uint8)))
 
     lumas, blue, red = [], 0, 0
     for row, column in ((0, 0), (0, 1), (1, 0), (1, 1)):
@@ -195,15 +219,17 @@ def key(front, back, plate, screen_color):
         scenery = [to_light(c) for c in rgb(luma_of(behind), *(smooth_chroma(p, row, column) for p in back[1:]))]
         amount = axes.amount(color, tilt)
         soft = ((1 - amount) / ((1 - offset) * (1 - low)) - low / (1 - low)).clamp(0, 1)
-        alpha = torch.maximum(soft, 1 - openness) * presence
+        shares = [(c + 0.015) / s.clamp(min=1e-4) for c, s in zip(color, screen)]
+        weakest = torch.minimum(torch.minimum(shares[0], shares[1]), shares[2])
+        bound = weakest * (1 + 2 * weakest)
+        alpha = torch.maximum(torch.maximum(soft, 1 - bound), 1 - openness) * presence
         left = amount - (1 - alpha)
         hidden = (left - alpha * (offset - 0.03)).clamp(max=0.06) * vividness
-        removed = 1 - alpha + torch.maximum(left, hidden).clamp(min=0) * nearness
-        stored = [
-            to_stored(torch.minimum((c - s * removed).clamp(min=0), alpha) + b * (1 - alpha))
-            for c, s, b in zip(color, screen, scenery)
-        ]
-        luma = dot(stored, [0.2126, 0.7152, 0.0722])
+        removed = torch.minimum(1 - alpha + torch.maximum(left, hidden).clamp(min=0) * nearness, bound)
+        light = [torch.minimum((c - s * removed).clamp(min=0), alpha) for c, s in zip(color, screen)]
+        gray = dot(light, LUMA)
+        stored = [to_stored(c + ((gray - c) * grayness + b) * (1 - alpha)) for c, b in zip(light, scenery)]
+        luma = dot(stored, LUMA)
         lumas.append(choose(behind, ahead, luma * 219 + 16))
         blue, red = blue + (stored[2] - luma) / 1.8556, red + (stored[0] - luma) / 1.5748
     luma = torch.stack([torch.stack(lumas[:2], -1), torch.stack(lumas[2:], -1)], 1).reshape(front[0].shape)
@@ -223,7 +249,8 @@ def clean_plate(frame):
 
 def load(path, device):
     with open(path, "rb") as file:
-        planes = torch.frombuffer(bytearray(file.read()), dtype=torch.uint8).split([WIDTH * HEIGHT // n for n in (1, 4, 4)])
+        samples = torch.frombuffer(bytearray(file.read()), dtype=torch.uint8)
+    planes = samples.split([WIDTH * HEIGHT // n for n in (1, 4, 4)])
     return [p.reshape(HEIGHT // n, WIDTH // n).to(device) for p, n in zip(planes, (1, 2, 2))]
 
 
@@ -251,7 +278,7 @@ def main(folder):
     compiled = torch.compile(key, fullgraph=True, dynamic=False) if device == "cuda" else key
     theirs, ours = compiled(fronts[0], *fixed), load(f"{folder}/keyed.yuv", device)
     steps = torch.cat([(a.float() - b.float()).abs().flatten() for a, b in zip(theirs, ours)])
-    print(f"against Afterglow's frame: mean difference {steps.mean():.4f} steps, {(steps <= 1).float().mean():.3%} within one")
+    print(f"from Afterglow's frame: {steps.mean():.4f} steps on average, {(steps <= 1).float().mean():.3%} within one")
     if device == "cpu":
         sys.exit("timings need a CUDA device")
 
