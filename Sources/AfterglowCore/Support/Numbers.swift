@@ -27,6 +27,7 @@ extension Int {
 
 extension Array where Element: Comparable {
     /// The middle value, from a sample of at most about 500.
+    @inlinable
     package var median: Element? {
         let sample = stride(from: 0, to: count, by: count / 500 + 1).map { self[$0] }.sorted()
         return sample.isEmpty ? nil : sample[sample.count / 2]
