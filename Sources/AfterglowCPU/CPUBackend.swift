@@ -41,6 +41,9 @@ public final class CPUBackend: Backend {
         self.cachesOnDisk = cachesOnDisk
     }
 
+    /// Starts loading LLVM on another thread, so that its 20 ms pass while the caller opens its inputs.
+    public static func preload() { DispatchQueue.global().async { _ = LLVM.shared } }
+
     public var name: String { "CPU, \(threads) threads" + (limit == .none ? "" : ", held to \(limit)") }
     /// A share of a last-level cache.
     public var workingBytes: Int { max(8, threads) << 20 }
@@ -71,7 +74,7 @@ public final class CPUBackend: Backend {
             throw AfterglowError("a kernel of another back end cannot run on the CPU")
         }
         let planes = try launch.inputs.map(padded) + launch.outputs
-let buffers = try planes.map { plane in
+        let buffers = try planes.map { plane in
             guard let address = plane.memory.address else {
                 throw AfterglowError("a frame that is stored on a GPU cannot be read by a renderer on the CPU")
             }
@@ -95,12 +98,16 @@ let buffers = try planes.map { plane in
         withExtendedLifetime((launch, planes)) {}
     }
 
-/// Kernels read whole vectors, so a narrower plane is copied unless its memory goes on far enough.
-private func padded(_ plane: Plane) throws -> Plane {
-let missing = (Processor.mostLanes - plane.size.width) * plane.layout.byteCount
-guard plane.offset + plane.byteCount + missing > plane.memory.byteCount, plane.memory.address != nil else { return plane }
-let copy = try Plane(memory: pool.allocate(byteCount: plane.byteCount + missing), bytesPerRow: plane.bytesPerRow, size: plane.size, layout: plane.layout)
-try plane.withBytes { source in try copy.withBytes { $0.copyMemory(from: UnsafeRawBufferPointer(source)) } }
-return copy
-}
+    /// Kernels read whole vectors, so a narrower plane is copied unless its memory goes on far enough.
+    private func padded(_ plane: Plane) throws -> Plane {
+        let missing = (Processor.mostLanes - plane.size.width) * plane.layout.byteCount
+        guard plane.offset + plane.byteCount + missing > plane.memory.byteCount, plane.memory.address != nil else {
+            return plane
+        }
+        let copy = try Plane(
+            memory: pool.allocate(byteCount: plane.byteCount + missing), bytesPerRow: plane.bytesPerRow,
+            size: plane.size, layout: plane.layout)
+        try plane.withBytes { source in try copy.withBytes { $0.copyMemory(from: UnsafeRawBufferPointer(source)) } }
+        return copy
+    }
 }

@@ -70,3 +70,18 @@ func whatAnOverlayLeavesAloneIsCopiedBitForBit(on backend: TestBackend) throws {
         #expect(throws: AfterglowError.self) { try Frame(format: .rgb8, size: size, allocator: MemoryPool()) }
     }
 }
+
+@Test(arguments: TestBackend.all, [PixelFormat.yuv420, .yuv(twoPlanes: true), .yuv(depth: 16), .rgb8])
+func turningAFrameMovesItsSamplesAndChangesNone(on backend: TestBackend, format: PixelFormat) throws {
+    let renderer = try backend.renderer
+    var format = format
+    format.siting = .center
+    for width in [40, 22] {
+        let frame = try Frame.noise(format, width: width, height: 18)
+        for orientation in [Orientation.mirrored, .turnedRight, .turnedLeft] {
+            let turned = try #require(try renderer.oriented(frame, orientation))
+            let wanted = try Picture(renderer.render(Image(frame).oriented(orientation)))
+            #expect(try Picture(renderer.render(Image(turned))).maxDifference(from: wanted) < 1e-5)
+        }
+    }
+}

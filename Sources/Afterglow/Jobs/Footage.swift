@@ -103,7 +103,7 @@ public final class Footage {
         while !hasEnded, !(count > 0 && (isSingle || job.wasStopped)), let frame = try supply() {
             let shown = shownPart(of: frame)
             if shown == nil, count > 0 { break }
-            var shot = Shot(image(of: frame), source: frame, shown: shown)
+            var shot = Shot(try image(of: frame), source: frame, shown: shown)
             for step in steps { shot.image = try step.apply(to: shot) }
             if shown != nil { count += 1 }
             let done = max(frame.end - span.start, 0)
@@ -129,7 +129,15 @@ public final class Footage {
     }
 
     /// A picture of another shape than the first, in a stream or a burst, is fitted in and not distorted.
-    private func image(of frame: VideoFrame) -> Image {
+    private func image(of frame: VideoFrame) throws -> Image {
+        var frame = frame
+        if !info.isStill, frame.presentation.fieldOrder == nil,
+            frame.presentation.displaySize(of: frame.frame.size)
+                == frame.presentation.orientation.apply(to: frame.frame.size),
+            let upright = try job.renderer.oriented(frame.frame, frame.presentation.orientation)
+        {
+            (frame.frame, frame.presentation) = (upright, Presentation())
+        }
         let isAsFirst = info.isStill || frame.presentation.displaySize(of: frame.frame.size) == info.displaySize
         return isAsFirst ? frame.image(resizedTo: sourceSize) : OutputOptions.Fit.pad.place(frame.image, in: sourceSize)
     }

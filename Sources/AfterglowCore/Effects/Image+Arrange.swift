@@ -70,17 +70,15 @@ private struct Orient: Effect {
 
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
         let bounds = region.traced
-        let ends = [bounds.origin, bounds.end.offset(x: -1, y: -1)].map { source(of: $0, size: size.traced) }
+        let ends = [bounds.origin, bounds.end.offset(x: -1, y: -1)].map {
+            orientation.source(of: $0, storedSize: size.traced)
+        }
         return ends.reduce(.empty) {
             $0.union(Region(x: $1.x.constant ?? 0, y: $1.y.constant ?? 0, width: 1, height: 1))
         }
     }
 
-    func pixel(at position: Position, from inputs: [Sampler]) -> Pixel { inputs[0][source(of: position, size: $size)] }
-
-    private func source(of position: Position, size: Position) -> Position {
-        let (x, y) = orientation.swapsAxes ? (position.y, position.x) : (position.x, position.y)
-        return Position(
-            x: orientation.reversesColumns ? size.x - 1 - x : x, y: orientation.reversesRows ? size.y - 1 - y : y)
+    func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        inputs[0][orientation.source(of: position, storedSize: $size)]
     }
 }

@@ -33,4 +33,10 @@ public enum Orientation: Int, CaseIterable, Sendable {
     var reversesColumns: Bool { [.mirrored, .upsideDown, .transversed, .turnedLeft].contains(self) }
     /// Whether the stored picture is read from bottom to top.
     var reversesRows: Bool { [.upsideDown, .flipped, .turnedRight, .transversed].contains(self) }
+
+    /// The stored pixel that is shown at a position.
+    func source(of position: Position, storedSize size: Position) -> Position {
+        let (x, y) = swapsAxes ? (position.y, position.x) : (position.x, position.y)
+        return Position(x: reversesColumns ? size.x - 1 - x : x, y: reversesRows ? size.y - 1 - y : y)
+    }
 }

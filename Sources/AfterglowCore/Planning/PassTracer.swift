@@ -35,9 +35,9 @@ final class PassTracer {
         }
     }
 
-    func pass(computing node: Int, program: Program, compile: (Program) throws -> any CompiledKernel) throws -> Pass {
+    func pass(computing node: Int, program: Program, kernel: any CompiledKernel) -> Pass {
         Pass(
-            node: node, kernel: try compile(program), words: words, sources: sources,
+            node: node, kernel: kernel, words: words, sources: sources,
             outputCount: program.outputs.count, fused: fused.sorted())
     }
 

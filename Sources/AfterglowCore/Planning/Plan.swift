@@ -1,24 +1,26 @@
 /// The passes that render every image of one structure. The last writes the output.
-struct Plan {
+struct Plan: Sendable {
     let passes: [Pass]
     let cuts: [Cut?]
 
-    /// Traces the passes, and has each compiled.
-    init(_ graph: Graph, boundary: Boundary, format: PixelFormat, compile: (Program) throws -> any CompiledKernel)
+    /// Traces the passes, and has them compiled.
+    init(_ graph: Graph, boundary: Boundary, format: PixelFormat, compile: ([Program]) throws -> [any CompiledKernel])
         throws
     {
         cuts = graph.cuts()
-        var passes: [Pass] = []
+        var traces: [(node: Int, tracer: PassTracer, program: Program)] = []
         var storage: [Int: Storage] = [:]
         for index in graph.nodes.indices where cuts[index] != nil {
             let tracer = PassTracer(graph: graph, storage: storage)
             let (program, channels) = try tracer.traceStorage(of: index)
             storage[index] = channels
-            passes.append(try tracer.pass(computing: index, program: program, compile: compile))
+            traces.append((index, tracer, program))
         }
         let tracer = PassTracer(graph: graph, storage: storage)
-        let program = try tracer.traceOutput(boundary: boundary, format: format)
-        self.passes = passes + [try tracer.pass(computing: graph.root, program: program, compile: compile)]
+        traces.append((graph.root, tracer, try tracer.traceOutput(boundary: boundary, format: format)))
+        passes = zip(traces, try compile(traces.map(\.program))).map {
+            $0.tracer.pass(computing: $0.node, program: $0.program, kernel: $1)
+        }
     }
 }
 

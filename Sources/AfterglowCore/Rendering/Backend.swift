@@ -11,6 +11,7 @@ public protocol Backend: Allocator {
     /// Memory that only kernels need to reach.
     func allocateOnDevice(byteCount: Int) throws -> Memory
 
+    /// Several threads may call it at once.
     func compile(_ program: Program) throws -> any CompiledKernel
 
     /// Starts the launches. Each sees what was written by those before it, in this call and in earlier ones.

@@ -13,30 +13,18 @@ public final class Renderer: Sendable {
         public var preparation = Duration.zero
     }
 
-    private struct PlanKey: Hashable {
-        let structure: Structure
-        let boundary: Boundary
-        let format: PixelFormat
-    }
-
-    private struct State {
-        var plans = BoundedCache<PlanKey, Plan>(limit: 64 << 20)
-        var kernels = BoundedCache<Program, any CompiledKernel>(limit: 64 << 20)
-        var statistics = Statistics()
-    }
-
-    /// About what a compiled kernel takes, for the caches' limits.
-    private static let bytesPerKernel = 128 << 10
-
     public let backend: any Backend
-    private let state = Mutex(State())
+    let cache: PlanCache
 
-    public init(backend: any Backend) { self.backend = backend }
+    public init(backend: any Backend) {
+        self.backend = backend
+        cache = PlanCache(backend: backend)
+    }
 
     /// Gives the host memory that this renderer reads and writes fastest.
     public var allocator: any Allocator { backend }
 
-    public var statistics: Statistics { state.withLock(\.statistics) }
+    public var statistics: Statistics { cache.statistics.withLock { $0 } }
 
     /// Computes a region of an image, by default its extent, as a frame in host memory.
     /// An image that is a frame of that very format and size is returned as it is.
@@ -118,29 +106,8 @@ public final class Renderer: Sendable {
         if isCut, image.frame == nil || image.extent != region { image = image.cropped(to: region).extendingEdges() }
         let graph = try Graph(image)
         let boundary: Boundary = image.extent.contains(region) && !image.node.hasMovingExtent ? .inside : .clear
-        let key = PlanKey(structure: graph.structure, boundary: boundary, format: format)
-        let plan = try state.withLock { state in
-            var plans = BoundedCache<PlanKey, Plan>(limit: 0)
-            swap(&plans, &state.plans)
-            defer { swap(&plans, &state.plans) }
-            return try plans.item(for: key) {
-                let start = ContinuousClock.now
-                let plan = try Plan(graph, boundary: boundary, format: format) { try compile($0, &state) }
-                state.statistics.plansTraced += 1
-                state.statistics.preparation += start.duration(to: .now)
-                return (plan, plan.passes.count * Self.bytesPerKernel)
-            }
-        }
+        let plan = try cache.plan(for: graph, boundary: boundary, format: format)
         return (Execution(graph: graph, plan: plan, backend: backend), region)
-    }
-
-    private func compile(_ program: Program, _ state: inout State) throws -> any CompiledKernel {
-        var count = 0
-        defer { state.statistics.kernelsCompiled += count }
-        return try state.kernels.item(for: program) {
-            count += 1
-            return (try backend.compile(program), Self.bytesPerKernel)
-        }
     }
 }
 
@@ -158,7 +125,7 @@ public struct PendingFrame: Sendable {
     }
 }
 
-private struct DeviceAllocator: Allocator {
+struct DeviceAllocator: Allocator {
     let backend: any Backend
 
     func allocate(byteCount: Int) throws -> Memory { try backend.allocateOnDevice(byteCount: byteCount) }
