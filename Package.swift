@@ -48,12 +48,14 @@ let package = Package(
         .testTarget(name: "AfterglowKeyTests", dependencies: ["AfterglowKey", "TestSupport"]),
 
         // Recipes and programs
+        .target(name: "AfterglowSamples", dependencies: ["AfterglowCore"]),
         .target(
             name: "Afterglow",
             dependencies: [
                 "AfterglowCPU",
                 "AfterglowExposure",
                 "AfterglowKey",
+                "AfterglowSamples",
                 "AfterglowMedia",
                 "AfterglowVulkan",
             ]),
@@ -65,6 +67,7 @@ let package = Package(
                 "AfterglowCPU",
                 "AfterglowExposure",
                 "AfterglowKey",
+                "AfterglowSamples",
                 "AfterglowVulkan",
             ], path: "Benchmarks/Kit"),
         .executableTarget(name: "afterglow-benchmark", dependencies: ["BenchmarkKit"], path: "Benchmarks/Engine"),

@@ -1,5 +1,6 @@
 import AfterglowCPU
 @_exported import AfterglowCore
+@_exported import AfterglowSamples
 import AfterglowVulkan
 import Glibc
 

@@ -15,8 +15,9 @@ extension Benchmark {
             let back = try renderer.render(Scenes.beach(size: orientation.apply(to: size), time: 0), as: .yuv420)
             var keyer = try Keyer(renderer: renderer)
             return { frame in
+                let stored = fronts[frame % fronts.count]
                 let subject = try keyer.key(
-                    Image(fronts[frame % fronts.count]).oriented(orientation), at: Double(frame) / 30)
+                    Image(renderer.oriented(stored, orientation) ?? stored), at: Double(frame) / 30)
                 _ = try renderer.render(subject.composited(over: Image(back)), as: .yuv420)
             }
         }

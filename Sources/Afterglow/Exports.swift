@@ -3,6 +3,7 @@
 @_exported import AfterglowExposure
 @_exported import AfterglowKey
 @_exported import AfterglowMedia
+@_exported import AfterglowSamples
 
 /// The release of Afterglow.
 public let afterglowVersion = "0.1.0"

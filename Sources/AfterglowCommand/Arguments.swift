@@ -77,7 +77,8 @@ struct Arguments {
 
     /// Fails unless the operands match a pattern such as `IN`, `IN...` or `[FILE...]`.
     func checkOperands(_ pattern: String) throws {
-        if operands.isEmpty, !pattern.hasPrefix("[") {
+        if pattern.isEmpty, let extra = operands.first { throw AfterglowError.usage("\(extra): no input is taken") }
+        if operands.isEmpty, !pattern.isEmpty, !pattern.hasPrefix("[") {
             throw AfterglowError.usage("\(pattern.prefix { $0 != "." }) is missing")
         }
         if operands.count > 1, !pattern.contains("...") {

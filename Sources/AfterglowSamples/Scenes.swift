@@ -1,3 +1,5 @@
+import AfterglowCore
+
 /// Pictures for the benchmark and the demo, drawn by formulas, in a frame one unit high.
 public enum Scenes {
     /// A puppet with loose hair, waving before an unevenly lit green screen, with sensor noise.
@@ -25,7 +27,7 @@ private func place(_ point: Vector2, in size: Position) -> Vector2 {
 }
 
 private struct Puppet: Fill {
-    @Parameter var size = Size.fullHD
+    @Parameter var size = Size(width: 1, height: 1)
     @Parameter var time = 0.0
 
     func color(at point: Vector2) -> Pixel {
@@ -61,7 +63,7 @@ private struct Puppet: Fill {
 }
 
 private struct Beach: Fill {
-    @Parameter var size = Size.fullHD
+    @Parameter var size = Size(width: 1, height: 1)
     @Parameter var time = 0.0
 
     func color(at point: Vector2) -> Pixel {

@@ -4,5 +4,6 @@ public enum Stages {
     public static let all: [any Stage.Type] = [
         KeyStep.self,
         ExposeTool.self,
+        SampleTool.self,
     ]
 }

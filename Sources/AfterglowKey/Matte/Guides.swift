@@ -7,8 +7,8 @@ struct Guides {
     /// See ``Gate``.
     let gates: Image
     /// See ``Verdict``.
-let verdicts: Image
-/// See ``Subject``.
+    let verdicts: Image
+    /// See ``Subject``.
     let subject: Image
 
     /// - Parameters:
@@ -23,7 +23,7 @@ let verdicts: Image
         let nearby = measures.applying(SolidSubject()).spread().stored()
         gates = measures.applying(FindGates(noise: noise), with: colors, nearby, deep).stored()
         verdicts = gates.applying(Verdict()).stored()
-subject = nearby.applying(FindSubject(), with: deep.spread(), backing).stored()
+        subject = nearby.applying(FindSubject(), with: deep.spread(), backing).stored()
     }
 
     fileprivate static let coarseFactor = 4
@@ -35,7 +35,7 @@ private struct Measures {
     let amount: Real
     let otherness: Real
     /// See ``Likeness/tint``.
-let tint: Real
+    let tint: Real
     /// The least screen that it can hold, whatever the subject's color.
     let leastAmount: Real
 
@@ -54,7 +54,7 @@ private struct Measure: Effect {
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
         let (color, screen) = (inputs[0][position].rgb, inputs[1][position].rgb)
         let (axes, match) = (ScreenAxes(screen), Likeness(of: color, to: screen))
-        
+
         return Pixel(
             rgb: Vector3(axes.amount(in: color, tilt: axes.skinTilt()), axes.otherness(of: color), match.tint),
             alpha: axes.amount(in: color, tilt: axes.strictTilt))
@@ -68,7 +68,8 @@ private struct SolidSubject: NeighborhoodEffect {
     func pixel(at position: Position, in input: Sampler) -> Pixel {
         let (own, worst) = (Measures(input[position]), Measures(input.greatest(around: position)))
         return Pixel(
-            rgb: own.weighted(by: Measures.solidity(worst.amount + min(own.otherness, 1) * 0.15 - 0.03)), alpha: ramp(own.leastAmount, from: 0.3, to: 0.7))
+            rgb: own.weighted(by: Measures.solidity(worst.amount + min(own.otherness, 1) * 0.15 - 0.03)),
+            alpha: ramp(own.leastAmount, from: 0.3, to: 0.7))
     }
 }
 
@@ -91,11 +92,12 @@ struct Gate {
     let openness: Real
     /// 0 where the screen is too far away to spill.
     let nearness: Real
-/// 1 where the nearby subject is known to have no hue, so that a hue in a faint pixel is noise.
-let grayness: Real
+    /// 1 where the nearby subject is known to have no hue, so that a hue in a faint pixel is noise.
+    let grayness: Real
 
-    init(_ pixel: Pixel) { 
-(presence, openness, nearness, grayness) = (pixel.rgb.x, pixel.rgb.y, pixel.rgb.z, pixel.alpha) }
+    init(_ pixel: Pixel) {
+        (presence, openness, nearness, grayness) = (pixel.rgb.x, pixel.rgb.y, pixel.rgb.z, pixel.alpha)
+    }
 }
 
 private struct FindGates: Effect {
@@ -110,16 +112,17 @@ private struct FindGates: Effect {
         // A gap that is much smaller than a cell shows only in its greenest pixels.
         let gap = ramp(inputs[1].greatest(around: position).alpha, from: 0.5, to: 0.7)
         // Dimming alone is dark hair beside the subject, and a shadow elsewhere.
-let nearby = inputs[2][position]
-let dimming = 1 - Measures(inputs[0].least(around: position)).amount
-let allowance = $noise + mix(0.25, 0.03, by: ramp(max(nearby.rgb.z, (1 - nearby.alpha) * 0.2), from: 0, to: 0.01))
-let presence = max(ramp(worst.tint, from: $noise, to: $noise * 2), ramp(dimming, from: allowance, to: allowance * 1.6))
-let openness = max(min(ramp(worst.amount, from: 0.1, to: 0.25), ramp(deep, from: 0.9, to: 0)), gap)
+        let nearby = inputs[2][position]
+        let dimming = 1 - Measures(inputs[0].least(around: position)).amount
+        let allowance = $noise + mix(0.25, 0.03, by: sqrt(ramp(nearby.rgb.z, from: 0, to: 0.1)))
+        let presence = max(
+            ramp(worst.tint, from: $noise, to: $noise * 2), ramp(dimming, from: allowance, to: allowance * 1.6))
+        let openness = max(min(ramp(worst.amount, from: 0.1, to: 0.25), ramp(deep, from: 0.9, to: 0)), gap)
         return Pixel(
             rgb: Vector3(
                 presence, openness,
                 max(ramp(nearby.alpha, from: 0.002, to: 0.1), gap)),
-alpha: ramp(nearby.rgb.z - nearby.rgb.y * 20, from: 0, to: 0.005))
+            alpha: ramp(nearby.rgb.z - nearby.rgb.y * 20, from: 0, to: 0.005))
     }
 }
 
@@ -145,7 +148,8 @@ struct Subject {
     let vividness: Real
 
     init(_ pixel: Pixel) {
-(tilt, offset, vividness) = (ScreenAxes.Tilt(both: pixel.rgb.x, lean: pixel.alpha), pixel.rgb.y, pixel.rgb.z) }
+        (tilt, offset, vividness) = (ScreenAxes.Tilt(both: pixel.rgb.x, lean: pixel.alpha), pixel.rgb.y, pixel.rgb.z)
+    }
 }
 
 private struct FindSubject: Effect {
@@ -161,6 +165,7 @@ private struct FindSubject: Effect {
         // A tilt, unlike an offset, stays right where the subject is shaded.
         let more = (amount * otherness / (otherness.squared + 0.0025)).clamped(-0.7, 1.5)
         let tilt = ScreenAxes(inputs[2][position].rgb).skinTilt(plus: more)
-        return Pixel(rgb: Vector3(tilt.both, (amount - more * otherness).clamped(-2, 0.1), min(otherness, 1)), alpha: tilt.lean)
+        return Pixel(
+            rgb: Vector3(tilt.both, (amount - more * otherness).clamped(-2, 0.1), min(otherness, 1)), alpha: tilt.lean)
     }
 }

@@ -13,24 +13,26 @@ extension Cells {
 private struct LightGain: Effect {
     static let block = 8
 
-@Parameter var noise: Float = 0
+    @Parameter var noise: Float = 0
 
     func access(toInput index: Int) -> Access { .neighbors(.clamp) }
     func extent(from inputs: [Region]) -> Region { inputs[0].shrunk(by: Self.block) }
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region { inputs[index] }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        loop(16, from: Pixel.clear) { sample, total in
-            let cell = Position(
-                x: position.x * Whole(Self.block) + (sample & 3) * 2,
-                y: position.y * Whole(Self.block) + (sample >> 2) * 2)
-            let match = Likeness(of: inputs[0][cell].rgb, to: inputs[1][Position(x: cell.x >> 1, y: cell.y >> 1)].rgb)
-            let isScreen =
-                (1 - ramp(match.tint / max(match.gain, 0.1), from: $noise / 2, to: $noise * 1.5))
-                * ramp(match.gain, from: 0.4, to: 0.6)
-            // A dark, thin subject dims the screen just as less light does, so the brighter cells count for more.
-            let weight = isScreen * min(match.gain, 1.5).squared.squared.squared
-            return total + Pixel(rgb: Vector3(repeating: match.gain)) * weight
+        loop(4, from: Pixel.clear) { row, total in
+            (0..<4).reduce(total) { total, column in
+                let cell = Position(
+                    x: position.x * Whole(Self.block) + Whole(2 * column), y: position.y * Whole(Self.block) + row * 2)
+                let match = Likeness(
+                    of: inputs[0][cell].rgb, to: inputs[1][Position(x: cell.x >> 1, y: cell.y >> 1)].rgb)
+                let isScreen =
+                    (1 - ramp(match.tint / max(match.gain, 0.1), from: $noise / 2, to: $noise * 1.5))
+                    * ramp(match.gain, from: 0.4, to: 0.6)
+                // A dark, thin subject dims the screen just as less light does, so the brighter cells count for more.
+                let weight = isScreen * min(match.gain, 1.5).squared.squared.squared
+                return total + Pixel(rgb: Vector3(repeating: match.gain)) * weight
+            }
         }
     }
 }

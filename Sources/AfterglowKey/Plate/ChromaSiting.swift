@@ -4,6 +4,7 @@ import AfterglowCore
 ///
 /// Most software subsamples about the center and tags the result as left-sited, as cameras' footage truly is. Half a
 /// pixel is a visible fringe on a matte, so the keyer goes by the picture: chroma and luma change at the same places.
+/// Only the horizontal is measured: a subject has a top edge and no bottom one, which would bias the vertical.
 struct ChromaSiting {
     /// How well the changes agree with luma read one pixel to the left, in place, and one pixel to the right.
     private var agreement = SIMD3<Float>.zero
@@ -36,7 +37,10 @@ private struct Agreement: BlockEffect {
             (0..<4).reduce(0) { $0 + frame.component(0, at: origin.offset(x: Whole(x + $1 % 2), y: Whole($1 / 2))) }
         }
         func chroma(_ x: Int) -> Vector2 {
-            Vector2(components: [1, 2].map { frame.component($0, at: Position(x: (origin.x >> 1) + Whole(x), y: origin.y >> 1)) })
+            Vector2(
+                components: [1, 2].map {
+                    frame.component($0, at: Position(x: (origin.x >> 1) + Whole(x), y: origin.y >> 1))
+                })
         }
         return (0..<4).reduce(.clear) { total, x in
             let changes = (-1...1).map { abs(luma(pairAt: 2 * x + 2 + $0) - luma(pairAt: 2 * x + $0)) }

@@ -1,0 +1,42 @@
+/// Draws footage to try the tools on.
+public enum SampleTool: Tool {
+    public enum Scene: String, CaseIterable, TextValue {
+        case greenScreen = "green-screen"
+        case beach
+
+        /// The picture at a time in seconds.
+        public func image(size: Size, time: Double) -> Image {
+            switch self {
+            case .greenScreen: Scenes.greenScreen(size: size, time: time)
+            case .beach: Scenes.beach(size: size, time: time)
+            }
+        }
+    }
+
+    public struct Options: Settings {
+        @Parameter(help: "What to draw.") public var scene = Scene.greenScreen
+
+        public init() {}
+    }
+
+    public static let name = "sample"
+    public static let summary = "Draw a clip or a picture to try the tools on"
+    public static let operands = ""
+    public static let omittedOptions = ["fit", "flatten", "mute"]
+
+    public static func run(_ options: Options, in job: Job) throws {
+        let (source, usual) = (job.recipe.source, Size(width: 1280, height: 720))
+        var settings = VideoWriter.Settings(size: job.recipe.output.size?.size(for: usual) ?? usual)
+        (settings.frameRate, settings.timeBase) = (source.rate, source.rate.inverse)
+        let (start, period) = ((source.at ?? source.start)?.value ?? 0, source.rate.inverse.value)
+        let isSingle = try source.at != nil || FileFormat.isSinglePicture(job.destination())
+        let count = isSingle ? 1 : max(Int(saturating: (source.duration?.value ?? 5) / period), 1)
+        let output = try job.openOutput(settings)
+        for index in 0..<count {
+            let time = Double(index) * period
+            try output.add(options.scene.image(size: settings.size, time: start + time), time: time, duration: period)
+            try job.report(frames: index + 1, seconds: time, fraction: Double(index + 1) / Double(count))
+        }
+        try output.finish()
+    }
+}
