@@ -73,7 +73,10 @@ final class Packet: @unchecked Sendable {
     }
 
     /// When it is shown, or failing that decoded, in its stream's time base.
-    var timestamp: Int64? { [pointer.pointee.pts, pointer.pointee.dts].first { $0 != av_no_timestamp } }
+    var timestamp: Int64? {
+        let stamp = pointer.pointee.pts == av_no_timestamp ? pointer.pointee.dts : pointer.pointee.pts
+        return stamp == av_no_timestamp ? nil : stamp
+    }
 }
 
 /// Owns one uncompressed picture or run of sound.
