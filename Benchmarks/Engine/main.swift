@@ -5,4 +5,5 @@ Benchmark.main(
     [
         Benchmark.engine,
         Benchmark.key,
+        Benchmark.waveform,
     ].flatMap { $0 })

@@ -4,6 +4,7 @@
 @_exported import AfterglowKey
 @_exported import AfterglowMedia
 @_exported import AfterglowSamples
+@_exported import AfterglowWaveform
 
 /// The release of Afterglow.
 public let afterglowVersion = "0.1.0"

@@ -79,8 +79,8 @@ public final class Footage {
         if first > 0 { try reader.seek(to: first) }
     }
 
-    /// The source's sound, if it has any and it was asked for.
-    public var sound: Sound? { reader.sound }
+    /// The sound that a step brings, or else the source's, if it has any and it was asked for.
+    public var sound: Sound? { steps.compactMap(\.sound).last ?? reader.sound }
 
     /// The seconds that the shots will cover, if the source states its length.
     public var duration: Double? {

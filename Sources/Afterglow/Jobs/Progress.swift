@@ -14,10 +14,7 @@ public struct Progress: Sendable, CustomStringConvertible {
 
     /// For example " 42%  frame 126  210 fps  7.0x  0:01 left".
     public var description: String {
-        func clock(_ time: Double) -> String {
-            let whole = Int(saturating: time, .up)
-            return "\(whole / 60):\(whole % 60 / 10)\(whole % 10)"
-        }
+        func clock(_ time: Double) -> String { Seconds(time.rounded(.up)).clock }
         let parts: [String?] = [
             fraction.map { "\(Int(saturating: $0 * 100, .down))%" },
             frames > 0 ? "frame \(frames)  \(Int(saturating: Double(frames) / elapsed)) fps" : nil,

@@ -17,6 +17,13 @@ public struct Seconds: TextValue, ExpressibleByFloatLiteral, ExpressibleByIntege
 
     public var text: String { value.text }
     public var numbers: [Double] { [value] }
+
+    /// As a clock shows it, such as `0:07` or `1:02:30`.
+    var clock: String {
+        let whole = max(Int(saturating: value + 1e-6, .down), 0)
+        let fields = whole < 3600 ? [whole / 60, whole % 60] : [whole / 3600, whole / 60 % 60, whole % 60]
+        return fields.enumerated().map { ($0 > 0 && $1 < 10 ? "0" : "") + $1.text }.joined(separator: ":")
+    }
 }
 
 /// A size of which one side may be left to follow the picture's shape.

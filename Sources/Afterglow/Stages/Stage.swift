@@ -70,6 +70,8 @@ public protocol Step: Stage, AnyObject {
     var transparency: Transparency { get }
     /// The size of its pictures, if that is not the size that it is given.
     var outputSize: Size? { get }
+    /// Sound that the output gets in place of the source's.
+    var sound: Sound? { get }
     /// Called after the last shot and before the output is put in place, so an error here leaves no output.
     func finish() throws
 }
@@ -78,6 +80,7 @@ extension Step {
     public var leadIn: Double { 0 }
     public var transparency: Transparency { .unchanged }
     public var outputSize: Size? { nil }
+    public var sound: Sound? { nil }
     public func finish() throws {}
 }
 

@@ -5,5 +5,7 @@ public enum Stages {
         KeyStep.self,
         ExposeTool.self,
         SampleTool.self,
+        WaveformTool.self,
+        PlayerStep.self,
     ]
 }
