@@ -6,4 +6,5 @@ Benchmark.main(
         Benchmark.engine,
         Benchmark.key,
         Benchmark.waveform,
+        Benchmark.exposure,
     ].flatMap { $0 })

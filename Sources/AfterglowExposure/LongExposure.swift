@@ -13,9 +13,11 @@ public final class LongExposure {
     /// A frame must show this much of the first one's view.
     private static let leastOverlap = 0.6
     /// A frame with less than this share of the usual detail is smeared.
-    private static let leastSharpness = 0.45
+    private static let leastSharpness = 0.55
     /// While no more frames than this are merged, a far sharper one shows them to be smeared.
     private static let probation = 8
+    /// Frames of more pixels than this have little contrast from one to the next, and lose little by rounding.
+    private static let largeArea = 3_000_000
 
     /// The pixels, which are kept the way round that the first frame is stored.
     private struct Canvas {
@@ -40,6 +42,7 @@ public final class LongExposure {
     /// The variance of the warps' blur, summed by duration.
     private var blur = Point.zero
     private var isAway = false
+    private var lastMerged = Transform.identity
 
     public init(_ settings: ExposureSettings = ExposureSettings(), renderer: Renderer) {
         self.settings = settings
@@ -103,7 +106,7 @@ public final class LongExposure {
 
     private func merge(_ image: Image, at time: Double, duration: Double) throws {
         var canvas = try canvas ?? makeCanvas(for: image)
-        let replaces = report.used <= Self.probation && alignment.sharpness * Self.leastSharpness > usualSharpness
+        let replaces = report.used <= Self.probation && alignment.sharpness > 2 * usualSharpness
         if replaces {
             report.disownUsed()
             (canvas.coverage, blur) = (Coverage(size: canvas.extent.size), .zero)
@@ -116,14 +119,24 @@ public final class LongExposure {
         let size = canvas.orientation.apply(to: canvas.extent.size)
         let toUpright = canvas.orientation.transform(from: size)
         let fromFirst = toUpright.then(alignment.fromFirst).then(toUpright.inverse ?? .identity)
+        let sampling = sampling(for: fromFirst, in: Region(size))
+        lastMerged = fromFirst
         let layer = Layer(
             source: isAsFirst ? stored : image.oriented(canvas.orientation.inverse), fromFirst: fromFirst,
-            gain: 1 / alignment.gain.clamped(to: 0.125...8), time: time, duration: duration, replaces: replaces)
+            gain: 1 / alignment.gain.clamped(to: 0.125...8), sampling: sampling, time: time, duration: duration,
+            replaces: replaces)
         try canvas.merger.add(layer)
         canvas.coverage.add(alignment.fromFirst, duration: duration)
-        blur = blur + fromFirst.blur(in: Region(size)) * duration
+        blur = blur + sampling.blur(of: fromFirst, in: Region(size)) * duration
         report.noteUse(of: alignment, in: canvas.extent, duration: duration)
         self.canvas = canvas
+    }
+
+    /// Rounding to whole pixels needs a mean of some frames to hide in, and shake to even it out.
+    private func sampling(for fromFirst: Transform, in extent: Region) -> Sampling {
+        let isDithered = report.used >= Self.probation && fromFirst.distance(to: lastMerged, in: extent) > 0.1
+        return isDithered && extent.area > Self.largeArea && settings.mode != .clear
+            ? .nearest(phase: report.used % 2) : .bilinear
     }
 
     private func makeCanvas(for image: Image) throws -> Canvas {

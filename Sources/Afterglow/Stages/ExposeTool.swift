@@ -22,20 +22,8 @@ public enum ExposeTool: Tool {
         let isStill = try FileFormat.isSinglePicture(destination)
         let videoPath = try videoPath(options, destination: destination, isStill: isStill)
         let reportFile = try options.report.map { try job.attach($0.text) }
-        let footage = try job.openFootage()
-        let video = try videoPath.map { path in
-            var settings = VideoWriter.Settings(size: footage.size)
-            (settings.frameRate, settings.timeBase) = (footage.info.frameRate, footage.info.timeBase)
-            settings.span = footage.span
-            return try job.openOutput(settings, path: path)
-        }
-
         let exposure = LongExposure(options.exposure, renderer: try job.renderer)
-        while let shot = try footage.next(), let shown = shot.shown {
-            let duration = shown.upperBound - shown.lowerBound
-            try exposure.add(shot.image, at: shown.lowerBound, duration: duration)
-            try video?.add(exposure.uncropped, time: shown.lowerBound, duration: duration)
-        }
+        let video = try feed(exposure, in: job, buildUp: videoPath)
 
         let report = exposure.report
         job.note("frames: \(report.used) used, \(report.dropped) dropped; crop: \(exposure.crop)")
@@ -44,6 +32,21 @@ public enum ExposeTool: Tool {
         try reportFile?.write(json(of: exposure))
         if isStill { try job.save(exposure.picture) }
         try video?.finish()
+    }
+
+    /// Adds every shot, and returns the unfinished build-up. The decoder's memory is free again before a still is made.
+    private static func feed(_ exposure: LongExposure, in job: Job, buildUp path: String?) throws -> Output? {
+        let footage = try job.openFootage()
+        var settings = VideoWriter.Settings(size: footage.size)
+        (settings.frameRate, settings.timeBase) = (footage.info.frameRate, footage.info.timeBase)
+        settings.span = footage.span
+        let video = try path.map { try job.openOutput(settings, path: $0) }
+        while let shot = try footage.next(), let shown = shot.shown {
+            let duration = shown.upperBound - shown.lowerBound
+            try exposure.add(shot.image, at: shown.lowerBound, duration: duration)
+            try video?.add(exposure.uncropped, time: shown.lowerBound, duration: duration)
+        }
+        return video
     }
 
     /// Where the build-up goes, if anywhere.

@@ -67,6 +67,7 @@ public struct Transform: Hashable, Sendable {
         return inverse.numbers.allSatisfy(\.isFinite) ? inverse : nil
     }
 
+    @inlinable
     public func apply(to point: Point) -> Point {
         let column = SIMD3(point.x, point.y, 1)
         return Point(x: (x * column).sum(), y: (y * column).sum()) * (1 / (w * column).sum())

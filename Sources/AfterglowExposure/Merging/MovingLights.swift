@@ -11,11 +11,14 @@ struct MovingLights {
         let velocity: Point
         /// The places that are not yet joined, ending in the last.
         var undrawn: [Point]
-        let steps: Int
+        /// About how likely lights that come and go at random are to line up as well as this.
+        let chance: Double
     }
 
-    /// Among more lights than this, smooth paths also arise by chance, and must be longer to count.
-    private static let crowd = 12
+    /// A path counts once it is less likely than this to be an accident.
+    private static let certainty = 0.002
+    /// A light moves by at most this many of its radii from frame to frame.
+    private static let longestJump = 24.0
 
     private let renderer: Renderer
     private var previous: (image: Image, time: Double)?
@@ -23,70 +26,65 @@ struct MovingLights {
 
     init(renderer: Renderer) { self.renderer = renderer }
 
-    /// The gaps that this layer shows to need filling.
-    mutating func streaks(in layer: Layer) throws -> [Streak] {
-        let factor = Pyramid.factor(for: layer.source.extent.size)
-        let scale = Double(factor)
-        let small = try renderer.storeGray(
-            layer.source.shrunk(by: factor)
-                .warped(fromFirst: Transform.scale(scale).then(layer.fromFirst).then(.scale(1 / scale)))
-                .applying(Glow()))
-        defer { previous = (small, layer.time) }
-        guard let previous, layer.time > previous.time else { return [] }
+    /// The gaps that a frame shows to need filling.
+    /// - Parameters:
+    ///   - small: The aligned frame's brightness, which is negative where it is not known.
+    ///   - scale: The pixels of the picture in one of `small`.
+    ///   - time: Seconds.
+    mutating func streaks(in small: Image, scale: Double, at time: Double) throws -> [Streak] {
+        defer { previous = (small, time) }
+        guard let previous, time > previous.time else { return [] }
         let arrived = try Spot.all(in: small, notIn: previous.image, renderer: renderer)
         let left = try Spot.all(in: previous.image, notIn: small, renderer: renderer)
-        let elapsed = layer.time - previous.time
+        let elapsed = time - previous.time
 
         var continued = continuing(to: arrived, after: elapsed)
         var streaks: [Streak] = []
-        for index in continued.indices where continued[index].steps >= (arrived.count > Self.crowd ? 4 : 2) {
+        for index in continued.indices where continued[index].chance < Self.certainty {
             let (spot, places) = (continued[index].spot, continued[index].undrawn)
             streaks += zip(places, places.dropFirst()).map {
                 Streak(start: $0 * scale, end: $1 * scale, light: spot.center * scale, radius: spot.radius * scale)
             }
             continued[index].undrawn = [spot.center]
         }
-        let reach = Double(max(small.extent.width, small.extent.height)) / 4
-        let newcomers = arrived.filter { spot in !continued.contains { $0.spot.center == spot.center && $0.steps > 3 } }
-        paths = continued + newcomers.flatMap { Self.beginnings(of: $0, from: left, within: reach, after: elapsed) }
+        let newcomers = arrived.filter { spot in
+            !continued.contains { $0.spot.center == spot.center && $0.chance < Self.certainty }
+        }
+        paths = continued + newcomers.flatMap { Self.beginnings(of: $0, from: left, after: elapsed) }
         return streaks
     }
 
     /// The paths that lead on to a spot, one for each spot at most.
     private func continuing(to spots: [Spot], after elapsed: Double) -> [Path] {
-        var best: [Int: (cost: Double, path: Path)] = [:]
+        var best: [Int: Path] = [:]
         for path in paths {
             let expected = path.spot.center + path.velocity * elapsed
-            let tolerance = 0.4 * path.velocity.length * elapsed + 1
+            let jump = path.velocity.length * elapsed
             let misses = spots.map { $0.resembles(path.spot) ? ($0.center - expected).length : .infinity }
-            guard let index = misses.indices.min(by: { misses[$0] < misses[$1] }), misses[index] < tolerance else {
+            guard let index = misses.indices.min(by: { misses[$0] < misses[$1] }), misses[index] < 0.4 * jump + 1 else {
                 continue
             }
-            let cost = (misses[index] + 0.3 * tolerance) / Double(min(path.steps, 4))
-            guard cost < best[index]?.cost ?? .infinity else { continue }
+            // The spots within a few jumps tell how easily one would lie this near by accident.
+            let reach = 3 * jump + 8
+            let rivals = spots.count { ($0.center - expected).length < reach }
+            let nearness = (misses[index] + 0.5) / reach
+            let chance = max(path.chance * min(16 * Double(rivals) * nearness * nearness, 1), 1e-6)
+            guard chance < best[index]?.chance ?? .infinity, path.undrawn.count < 16 else { continue }
             let spot = spots[index]
             let velocity = (spot.center - path.spot.center) * (1 / elapsed)
-            best[index] = (
-                cost, Path(spot: spot, velocity: velocity, undrawn: path.undrawn + [spot.center], steps: path.steps + 1)
-            )
+            best[index] = Path(spot: spot, velocity: velocity, undrawn: path.undrawn + [spot.center], chance: chance)
         }
-        return spots.indices.compactMap { best[$0]?.path }
+        return spots.indices.compactMap { best[$0] }
     }
 
     /// A path from each of the nearest spots that this one may have been.
-    private static func beginnings(of spot: Spot, from earlier: [Spot], within reach: Double, after elapsed: Double)
-        -> [Path]
-    {
-        let steps = earlier.filter(spot.resembles).map { spot.center - $0.center }.filter { $0.length < reach }
-        return steps.sorted { $0.length < $1.length }.prefix(3).map {
-            Path(spot: spot, velocity: $0 * (1 / elapsed), undrawn: [spot.center - $0, spot.center], steps: 1)
+    private static func beginnings(of spot: Spot, from earlier: [Spot], after elapsed: Double) -> [Path] {
+        let jumps = earlier.filter(spot.resembles).map { spot.center - $0.center }
+            .filter { $0.length < longestJump * spot.radius }
+        return jumps.sorted { $0.length < $1.length }.prefix(3).map {
+            Path(
+                spot: spot, velocity: $0 * (1 / elapsed), undrawn: [spot.center - $0, spot.center],
+                chance: min(0.05 * Double(earlier.count), 1))
         }
-    }
-}
-
-/// The root of the brightest channel, in which a red lamp counts as much as a white one. It is -1 beyond the frame.
-private struct Glow: ColorEffect {
-    func color(_ pixel: Pixel) -> Pixel {
-        Pixel(gray: select(pixel.alpha > 0.9, sqrt(max(pixel.rgb.largest, 0)), -1))
     }
 }

@@ -2,7 +2,8 @@ import AfterglowCore
 
 /// The average, and over it each light that passed, at its full brightness.
 ///
-/// Taking the brightest value everywhere would also take the worst of the noise, and thicken every still edge.
+/// Taking the brightest value everywhere would also take the worst of the noise, thicken every still edge, and paint
+/// a road white with the cars that drove on it.
 struct Trails: Merger {
     /// Linear light in 16 bits, at half the memory of floats.
     private static let peakFormat: PixelFormat = {
@@ -11,36 +12,98 @@ struct Trails: Merger {
         return format
     }()
 
+    /// The surroundings are this much smaller than the picture in which lights are followed.
+    fileprivate static let coarseness = 8
+
     private let average: Average
     private let peak: Accumulator
+    private let renderer: Renderer
     private var lights: MovingLights
 
     init(size: Size, renderer: Renderer) throws {
         average = try Average(size: size, renderer: renderer)
         peak = try Accumulator(size: size, format: Self.peakFormat, renderer: renderer)
         lights = MovingLights(renderer: renderer)
+        self.renderer = renderer
     }
 
     mutating func add(_ layer: Layer) throws {
         try average.add(layer)
-        // A frame that was exposed for longer is dimmed to match, but not its lamps, which were white in any case.
-        let aligned = layer.source.warped(fromFirst: layer.fromFirst)
-        try peak.update(
-            Lighten(kept: layer.replaces ? 0 : 1, gain: min(layer.gain, 1)),
-            with: aligned.drawing(lights.streaks(in: layer), from: layer))
+        let factor = Pyramid.factor(for: layer.source.extent.size)
+        let scale = Double(factor)
+        let small = try renderer.storeGray(
+            layer.source.shrunk(by: factor)
+                .warped(fromFirst: Transform.scale(scale).then(layer.fromFirst).then(.scale(1 / scale)))
+                .applying(Glow()))
+        let coarse = small.applying(SeenGlow()).shrunk(by: Self.coarseness)
+        let surroundings = try renderer.storeGray(
+            coarse.blurred(sigma: Double(max(coarse.extent.width, coarse.extent.height)) / 24).applying(Opaque()))
+        let lamps = layer.source.warped(fromFirst: layer.fromFirst)
+            .applying(KeepLamps(factor: Self.coarseness * factor), with: surroundings)
+        let raised = try renderer.storeGray(small.applying(Raise(), with: surroundings))
+        let streaks = try lights.streaks(in: raised, scale: scale, at: layer.time)
+        try peak.update(Lighten(kept: layer.replaces ? 0 : 1), with: lamps.drawing(streaks, from: layer))
     }
 
     var picture: Image { average.picture.applying(ShowPeaks(), with: peak.image) }
 }
 
-private struct Lighten: Effect {
-    @Parameter var kept = 1.0
-    @Parameter var gain = 1.0
+/// The root of the brightest channel, in which a red lamp counts as much as a white one.
+private func glow(of pixel: Pixel) -> Real { sqrt(max(pixel.rgb.largest, 0)) }
+
+/// The glow, or -1 beyond the frame.
+private struct Glow: ColorEffect {
+    func color(_ pixel: Pixel) -> Pixel { Pixel(gray: select(pixel.alpha > 0.9, glow(of: pixel), -1)) }
+}
+
+/// Makes what lies beyond the frame transparent, so that a blur leaves it out.
+private struct SeenGlow: ColorEffect {
+    func color(_ pixel: Pixel) -> Pixel { select(pixel.rgb.x < 0, .clear, pixel) }
+}
+
+private struct Opaque: ColorEffect {
+    func color(_ pixel: Pixel) -> Pixel { Pixel(rgb: pixel.straight) }
+}
+
+/// An effect whose second input is the glow of each pixel's surroundings, at a smaller size.
+private protocol SurroundedEffect: Effect {
+    /// How much smaller.
+    var factor: Int { get }
+    func color(_ pixel: Pixel, around: Real) -> Pixel
+}
+
+extension SurroundedEffect {
+    func access(toInput index: Int) -> Access { index == 0 ? .point : .mapped(.clamp) }
+    func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region { index == 0 ? region : inputs[1] }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        let light = inputs[1][position].rgb
-        let gain = mix($gain, 1, by: ramp(light.largest, from: 0.7, to: 1))
-        return Pixel(rgb: max(inputs[0][position].rgb * $kept, light * gain))
+        color(inputs[0][position], around: inputs[1].enlarged(by: factor, at: position).rgb.x)
+    }
+}
+
+/// Keeps what outshines its surroundings.
+private struct KeepLamps: SurroundedEffect {
+    let factor: Int
+
+    func color(_ pixel: Pixel, around: Real) -> Pixel {
+        pixel * ramp(glow(of: pixel), from: around * 2.5 + 0.02, to: around * 3 + 0.1)
+    }
+}
+
+/// Lifts a glow to that of its surroundings, so that what a dark car uncovers is not taken for a light.
+private struct Raise: SurroundedEffect {
+    var factor: Int { Trails.coarseness }
+
+    func color(_ pixel: Pixel, around: Real) -> Pixel {
+        Pixel(gray: select(pixel.rgb.x < 0, -1, max(pixel.rgb.x, around)))
+    }
+}
+
+private struct Lighten: Effect {
+    @Parameter var kept = 1.0
+
+    func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        Pixel(rgb: max(inputs[0][position].rgb * $kept, inputs[1][position].rgb))
     }
 }
 

@@ -3,21 +3,29 @@ import AfterglowCore
 extension Image {
     /// The image as the first frame would see it, in an extent like its own. Alpha is 1 where it covers that, and
     /// what was transparent is black.
-    func warped(fromFirst: Transform, gain: Double = 1) -> Image {
-        applying(Warp(isFrame: frame != nil, fromFirst: fromFirst, gain: gain))
+    func warped(fromFirst: Transform, gain: Double = 1, sampling: Sampling = .bilinear) -> Image {
+        var warp = Warp(isFrame: frame != nil, isNearest: sampling != .bilinear, fromFirst: fromFirst, gain: gain)
+        if case .nearest(let phase) = sampling { warp.phase = phase }
+        return applying(warp)
     }
 
     /// Undoes a slight blur of a known variance, in square pixels across and down.
     func sharpened(variance: Point) -> Image { applying(ToRoots()).applying(Unblur(variance: variance)) }
 }
 
-extension Transform {
-    /// The mean variance of the blur that a bilinear warp by this transform adds: none for whole pixels, and a sixth of
-    /// a square pixel under shake.
-    func blur(in region: Region) -> Point {
+/// How a warp reads between pixels.
+enum Sampling: Equatable {
+    case bilinear
+    /// A quarter of the loads and half the blur, for a mean of many frames in which shake evens out the rounding.
+    /// The phase alternates between 0 and 1, so that a pixel between two chroma samples gets each in turn.
+    case nearest(phase: Int)
+
+    /// The mean variance of the blur that a warp adds, in square pixels. It is none for a shift by whole pixels.
+    func blur(of transform: Transform, in region: Region) -> Point {
+        guard self == .bilinear else { return Point(x: 1, y: 1) * (1 / 12) }
         let points = region.lattice(5)
         let total = points.reduce(Point.zero) { total, point in
-            let shift = apply(to: point) - point
+            let shift = transform.apply(to: point) - point
             let (x, y) = (shift.x - shift.x.rounded(.down), shift.y - shift.y.rounded(.down))
             return total + Point(x: x * (1 - x), y: y * (1 - y))
         }
@@ -25,16 +33,18 @@ extension Transform {
     }
 }
 
-/// A bilinear warp that is near the identity.
+/// A warp that is near the identity.
 ///
 /// Neighboring lanes then mostly lie the same whole number of pixels from their source, and read it with plain loads.
 /// A frame's samples are mixed before its transfer curve, which is so applied once and not four times.
 private struct Warp: Effect {
     let isFrame: Bool
+    let isNearest: Bool
     @Parameter var fromFirst = Transform.identity
     @Parameter var gain = 1.0
+    @Parameter var phase = 0
 
-    func access(toInput index: Int) -> Access { isFrame ? .mapped(.clamp) : .neighbors(.clamp) }
+    func access(toInput index: Int) -> Access { isFrame || isNearest ? .mapped(.clamp) : .neighbors(.clamp) }
 
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
         fromFirst.apply(to: region).expanded(by: 2)
@@ -43,18 +53,32 @@ private struct Warp: Effect {
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
         let source = $fromFirst.project(position.center)
         let shift = (source - position.center).map { $0.clamped(-32_000, 32_000) }
-        let whole = shift.map(floor)
+        let whole = shift.map { floor(isNearest ? $0 + 0.5 : $0) }
+        let fraction = isNearest ? Vector2(0, 0) : shift - whole
         let frame = inputs[0].frame
         let key = (Whole(truncating: whole.y) << 16) + Whole(truncating: whole.x) + 0x8000
-        let mixed = sharing(key) { key in
+        var isOpaque = false
+        var mixed = sharing(key) { key in
             let corner = position.offset(x: (key & 0xFFFF) - 0x8000, y: key >> 16)
-            return frame?.signal(at: corner, fraction: shift - whole)
-                ?? enlarging(at: corner, by: Size(width: 1, height: 1), fraction: shift - whole) { inputs[0][$0] }
+            let mixed =
+                frame.map { isNearest ? nearest(corner, in: $0) : $0.signal(at: corner, fraction: fraction) }
+                ?? enlarging(at: corner, by: Size(width: 1, height: 1), fraction: fraction) { inputs[0][$0] }
+            isOpaque = mixed.alpha.constant == 1
+            return mixed
         }
-        // The constant alpha of an opaque frame does not survive `sharing`.
-        let light = frame.map { $0.decode($0.format.hasAlpha ? mixed : Pixel(rgb: mixed.rgb)) } ?? mixed
+        if isOpaque { mixed.alpha = 1 }
         let coverage = (inputs[0].extent.depth(of: source).least + 0.5).saturated
-        return Pixel(rgb: light.rgb * (coverage * $gain), alpha: coverage)
+        return Pixel(rgb: (frame?.decode(mixed) ?? mixed).rgb * (coverage * $gain), alpha: coverage)
+    }
+
+    private func nearest(_ position: Position, in frame: FrameReader) -> Pixel {
+        let format = frame.format
+        guard format.subsampling == Size(width: 2, height: 2), !format.hasAlpha else {
+            return frame.signal(at: position)
+        }
+        let moved = position.offset(x: format.siting == .center ? 0 : $phase, y: format.siting == .topLeft ? $phase : 0)
+        let chroma = Position(x: moved.x >> 1, y: moved.y >> 1)
+        return Pixel(rgb: Vector3(components: (0..<3).map { frame.component($0, at: $0 == 0 ? position : chroma) }))
     }
 }
 

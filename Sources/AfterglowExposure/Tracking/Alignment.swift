@@ -25,7 +25,7 @@ public struct Alignment: Sendable {
     public var overlap = 1.0
     /// Whether it was measured against the first frame itself. Otherwise small errors may have added up.
     public var isDirect = true
-    /// The energy of its fine detail, as a multiple of the first frame's. Smear brings it toward 0.
+    /// The energy of fine detail in the softer parts of it, as a multiple of the first frame's. Smear brings it toward 0.
     public var sharpness = 1.0
     /// Its exposure, as a multiple of the first frame's, in linear light.
     public var gain = 1.0

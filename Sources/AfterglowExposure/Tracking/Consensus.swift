@@ -29,7 +29,8 @@ struct Consensus {
         var random = SeededRandom(seed: matches.count)
         let trusted = matches.map(\.weight).median ?? 0
         let pool = matches.filter { $0.weight >= trusted / 2 }
-        for trial in 0..<(searches ? Self.trials : 0) {
+        let unanimous = 0.8 * matches.reduce(0) { $0 + $1.weight }
+        for trial in 0..<(searches ? Self.trials : 0) where score < unanimous {
             // Two matches fix a turn and a shift, and are likelier to be all good than the four of a perspective.
             let sample = (0..<(trial.isMultiple(of: 2) ? 2 : 4)).compactMap { _ in pool.randomElement(using: &random) }
             let candidate = Transform(fitting: sample, in: extent, stiffness: 1e-4) { _ in 1 }
@@ -64,26 +65,25 @@ extension Transform {
     init(fitting matches: [Match], in extent: Region, stiffness: Double, weight: (Match) -> Double) {
         let radius = Double(max(extent.width, extent.height)) / 2
         let (center, shrink) = (extent.center, 1 / radius)
-        // The unknowns are a shift, a zoom, a turn, two shears and two of perspective. A row ends in its right side.
-        let (unknowns, width) = (8, 9)
-        var system = [Double](repeating: 0, count: unknowns * width)
+        // The unknowns are a shift, a zoom, a turn, two shears and two of perspective.
+        var rows = [SIMD8<Double>](repeating: .zero, count: 8)
+        var u = SIMD8<Double>.zero
         for match in matches {
             let (p, q, weight) = ((match.expected - center) * shrink, (match.found - center) * shrink, weight(match))
-            let across = [1, 0, p.x, -p.y, p.x, p.y, -p.x * q.x, -p.y * q.x, q.x - p.x]
-            let down = [0, 1, p.y, p.x, -p.y, p.x, -p.x * q.y, -p.y * q.y, q.y - p.y]
-            for index in system.indices {
-                let (row, column) = index.quotientAndRemainder(dividingBy: width)
-                system[index] += weight * (across[row] * across[column] + down[row] * down[column])
+            let across = SIMD8(1, 0, p.x, -p.y, p.x, p.y, -p.x * q.x, -p.y * q.x)
+            let down = SIMD8(0, 1, p.y, p.x, -p.y, p.x, -p.x * q.y, -p.y * q.y)
+            for row in 0..<8 { rows[row] += across * (weight * across[row]) + down * (weight * down[row]) }
+            u += across * (weight * (q.x - p.x)) + down * (weight * (q.y - p.y))
+        }
+        for row in 0..<8 { rows[row][row] += row < 4 ? 1e-9 : stiffness }
+        for pivot in 0..<8 {
+            for row in 0..<8 where row != pivot {
+                let factor = rows[row][pivot] / rows[pivot][pivot]
+                rows[row] -= rows[pivot] * factor
+                u[row] -= u[pivot] * factor
             }
         }
-        for row in 0..<unknowns { system[row * width + row] += row < 4 ? 1e-9 : stiffness }
-        for pivot in 0..<unknowns {
-            for row in 0..<unknowns where row != pivot {
-                let factor = system[row * width + pivot] / system[pivot * width + pivot]
-                for column in pivot..<width { system[row * width + column] -= factor * system[pivot * width + column] }
-            }
-        }
-        let u = (0..<unknowns).map { system[$0 * width + unknowns] / system[$0 * width + $0] }
+        for row in 0..<8 { u[row] /= rows[row][row] }
         let fitted = Transform(
             rows: [1 + u[2] + u[4], u[5] - u[3], u[0]], [u[5] + u[3], 1 + u[2] - u[4], u[1]], [u[6], u[7], 1])
         self = Transform.scale(shrink).then(fitted).then(.scale(radius)).about(center)

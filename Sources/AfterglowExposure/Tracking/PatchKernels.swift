@@ -89,19 +89,20 @@ struct Follow: PatchEffect {
     }
 }
 
-/// How the patches look: their mean (red), and their detail across and down for that brightness (green and blue).
+/// How the patches look: their mean (red), the energy of their detail in its weakest direction (green), which smear in
+/// any direction lowers, and their variance (blue). None is 0.
 struct Appearance: PatchEffect {
     let centers: PointTable
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        let sums = total(of: 3) { _, offset in
+        let means = total(of: 5) { _, offset in
             let pixel = Position(containing: centers[position.x] + offset)
-            let value = inputs[0].gray(pixel)
-            return [value] + [pixel.offset(x: 1), pixel.offset(y: 1)].map { (inputs[0].gray($0) - value).squared }
-        }
-        let mean = sums[0] / Real(Patches.side * Patches.side)
-        let scale = 1 / (abs(mean) + 0.05).squared
-        return Pixel(rgb: Vector3(mean, sums[1] * scale + 1e-6, sums[2] * scale + 1e-6))
+            let square = (0..<4).map { inputs[0].gray(pixel.offset(x: Whole($0 % 2), y: Whole($0 / 2))) }
+            let (falling, rising) = (square[3] - square[0], square[1] - square[2])
+            return Vector2(falling, rising).outerProduct.components + [square[0], square[0].squared]
+        }.map { $0 / Real(Patches.side * Patches.side) }
+        let look = Vector3(means[3], Vector3(components: means).leastEigenvalue, means[4] - means[3].squared)
+        return Pixel(rgb: look.map { max($0, 1e-7) })
     }
 }
 

@@ -68,6 +68,11 @@ extension Vector2 {
     var outerProduct: Vector3 { Vector3(x * x, x * y, y * y) }
 }
 
+extension Vector3 {
+    /// Of the symmetric matrix whose entries xx, xy and yy these are.
+    var leastEigenvalue: Real { (x + z) / 2 - Vector2((x - z) / 2, y).length }
+}
+
 /// Each block's sum of its gradients' outer products.
 private struct Structure: BlockEffect {
     let factor: Int
@@ -90,7 +95,6 @@ private struct Cornerness: NeighborhoodEffect {
         let sum = (0..<9).reduce(Vector3(repeating: 0)) {
             $0 + input[position.offset(x: Whole($1 % 3 - 1), y: Whole($1 / 3 - 1))].rgb
         }
-        let least = (sum.x + sum.z) / 2 - Vector2((sum.x - sum.z) / 2, sum.y).length
-        return Pixel(gray: sqrt(max(least, 0)) / Real(Patches.side))
+        return Pixel(gray: sqrt(max(sum.leastEigenvalue, 0)) / Real(Patches.side))
     }
 }

@@ -8,6 +8,8 @@ struct Reference {
         let transform: Transform
         /// The patches that lie inside the frame.
         let visible: [Int]
+        /// Those that are not hidden, though they may be smeared or have moved.
+        let recognized: [Int]
         /// The patches that agree, and how many pixels each is off.
         let errors: [Int: Double]
         /// The share of the visible patches that agree, by their weight.
@@ -50,13 +52,15 @@ struct Reference {
             Image(try renderer.store($1.applying(Templates(centers: centers, scale: Double(1 << $0)))))
         }
         noShifts = Image(try Frame(pixels: trust.map { _ in .zero }, size: Size(width: trust.count, height: 1)))
-        appearance = try renderer.render(pyramid.sharp.applying(Appearance(centers: centers))).pixels()
+        appearance = try Self.appearance(of: pyramid, at: centers, renderer: renderer)
     }
 
     /// Aligns a frame, given a guess at the transform from the reference to it.
-    func locate(_ pyramid: Pyramid, near guess: Transform) throws -> Fix {
-        let rough = try follow(pyramid, from: guess, levels: templates.count)
-        return rough.errors.count < 4 ? rough : try follow(pyramid, from: rough.transform, levels: 1)
+    /// - Parameter isClose: Whether the guess is within a few pixels, so that the coarse levels are not needed.
+    func locate(_ pyramid: Pyramid, near guess: Transform, isClose: Bool = false) throws -> Fix {
+        let rough = try follow(pyramid, from: guess, levels: min(isClose ? 2 : .max, templates.count), searches: true)
+        guard rough.errors.count >= 4, rough.transform.distance(to: guess, in: extent) > 1.5 else { return rough }
+        return try follow(pyramid, from: rough.transform, levels: 1, searches: false)
     }
 
     /// The shift at which a frame looks most like the reference, for when there is no good guess.
@@ -72,18 +76,31 @@ struct Reference {
     /// How an aligned frame looks against the first.
     func look(of pyramid: Pyramid, at fix: Fix) throws -> Look {
         let places = try PointTable(patches.centers.map(fix.transform.apply))
-        let now = try renderer.render(pyramid.sharp.applying(Appearance(centers: places))).pixels()
+        let now = try Self.appearance(of: pyramid, at: places, renderer: renderer)
         let agreeing = fix.errors.keys.sorted()
-        func change(_ channel: Int, among patches: [Int]) -> Double {
-            Double(patches.map { now[$0][channel] / appearance[$0][channel] }.median ?? 1)
-        }
+        // Smear takes contrast from a texture, but draws a lamp out at full contrast. The measure that moves more counts.
+        let ratios = fix.recognized.filter { trust[$0] >= 0.5 }.map { patch in
+            let (now, then) = (SIMD4<Double>(now[patch]), SIMD4<Double>(appearance[patch]))
+            let dimming = (then.x + 0.05) / (now.x + 0.05)
+            let (byLevel, byContrast) = (now.y / then.y * dimming * dimming, now.y / then.y * then.z / now.z)
+            return byLevel * byContrast < 1 ? min(byLevel, byContrast) : max(byLevel, byContrast)
+        }.sorted()
+        let (usual, low) = ratios.isEmpty ? (1, 1) : (ratios[ratios.count / 2], ratios[ratios.count / 5])
         // Near black and white, values do not follow the exposure.
         let midtones = agreeing.filter {
             min(now[$0].x, appearance[$0].x) > 0.12 && max(now[$0].x, appearance[$0].x) < 0.85
         }
         return Look(
-            sharpness: look.sharpness * min(change(1, among: agreeing), change(2, among: agreeing)),
-            level: look.level * (midtones.count > agreeing.count / 4 ? change(0, among: midtones) : 1))
+            sharpness: look.sharpness * usual, leastSharpness: look.sharpness * low,
+            level: look.level
+                * (midtones.count > agreeing.count / 4
+                    ? Double(midtones.map { now[$0].x / appearance[$0].x }.median ?? 1) : 1))
+    }
+
+    private static func appearance(of pyramid: Pyramid, at places: PointTable, renderer: Renderer) throws -> [SIMD4<
+        Float
+    >] {
+        try renderer.render(pyramid.sharp.applying(Appearance(centers: places))).pixels()
     }
 
     /// Trusts the patches that agreed more, and the others less.
@@ -101,17 +118,17 @@ struct Reference {
         }
     }
 
-    private func follow(_ pyramid: Pyramid, from guess: Transform, levels: Int) throws -> Fix {
+    private func follow(_ pyramid: Pyramid, from guess: Transform, levels: Int, searches: Bool) throws -> Fix {
         var shifts = noShifts
         for level in (0..<levels).reversed() {
             let scale = Double(1 << level)
             let effect = Follow(
                 centers: centers, scale: scale, prediction: guess.then(.scale(1 / scale)),
-                steps: level == 0 || level == levels - 1 ? 3 : 2)
+                steps: level > 1 && level == levels - 1 ? 3 : 2)
             shifts = pyramid.levels[level].applying(effect, with: templates[level], shifts)
             if level > 0 { shifts = Image(try renderer.store(shifts, as: .working)) }
         }
-        return try fix(from: renderer.render(shifts).pixels(), guess, searches: levels > 1 || templates.count == 1)
+        return try fix(from: renderer.render(shifts).pixels(), guess, searches: searches)
     }
 
     private func fix(from shifts: [SIMD4<Float>], _ guess: Transform, searches: Bool) -> Fix {
@@ -129,7 +146,8 @@ struct Reference {
             $0.1 < consensus.tolerance
         }
         return Fix(
-            transform: consensus.transform.then(guess), visible: visible, errors: Dictionary(errors) { $1 },
+            transform: consensus.transform.then(guess), visible: visible,
+            recognized: visible.filter { shifts[$0].z > 0 }, errors: Dictionary(errors) { $1 },
             support: errors.reduce(0) { $0 + weight($1.0) } / visible.reduce(1e-9) { $0 + weight($1) },
             score: consensus.score)
     }
@@ -139,6 +157,8 @@ struct Reference {
 struct Look {
     /// The ratio of their fine detail's energy, in the direction where it is least.
     var sharpness = 1.0
+    /// The same for the softest fifth of the view. A roll or a zoom smears only the edges.
+    var leastSharpness = 1.0
     /// The ratio of their sRGB values.
     var level = 1.0
 }

@@ -87,13 +87,19 @@ public struct Tracker {
 
         let look = try reference.look(of: pyramid, at: fix)
         (alignment.quality, alignment.residual) = (fix.support, Array(fix.errors.values).median ?? 0)
-        (alignment.sharpness, alignment.gain) = (look.sharpness, pow(look.level, 2.2))
+        (alignment.sharpness, alignment.gain) = (look.leastSharpness, pow(look.level, 2.2))
         try replaceIfWorn(reference, with: pyramid, at: fix, look: look)
         return alignment
     }
 
     private func locate(_ pyramid: Pyramid, against reference: Reference) throws -> Reference.Fix {
         let guess = (reference.placement.inverse ?? .identity).then(placement).then(.translation(velocity * 0.7))
+        let close = try reference.locate(pyramid, near: guess, isClose: true)
+        if close.holds, close.support > max(0.9 * support, 0.5),
+            close.transform.distance(to: guess, in: pyramid.extent) < 3
+        {
+            return close
+        }
         let fix = try reference.locate(pyramid, near: guess)
         if fix.holds, fix.support > max(0.6 * support, 0.3) { return fix }
         let searched = try reference.locate(pyramid, near: reference.search(pyramid))
