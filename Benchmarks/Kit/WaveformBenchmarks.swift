@@ -25,11 +25,11 @@ extension Benchmark {
         Benchmark("waveform-player-" + name) { renderer in
             let band = Size(width: size.width, height: size.height * 3 / 8)
             let player = try Player(peaks(seconds: seconds), size: band, renderer: renderer)
-            let ground = try renderer.store(Image(WaveformPicture.defaultBackground), in: Region(size), as: .yuv420)
+            let ground = try renderer.ground(Image(WaveformPicture.defaultBackground), size: size, for: .yuv420)
             return { frame in
                 let time = Double(frame % (80 * 30)) / 30 + Double(seconds / 2)
                 let bars = try player.image(at: time, origin: (0, (size.height - band.height) / 2))
-                _ = try renderer.render(bars.composited(over: Image(ground)), as: .yuv420)
+                _ = try renderer.render(bars.composited(over: ground), as: .yuv420)
             }
         }
     }

@@ -15,14 +15,6 @@ public final class Player: Sendable {
         let index: Int
     }
 
-    /// Half the bytes of floats, and with no curve to undo when it is read.
-    private static let tileFormat: PixelFormat = {
-        var format = PixelFormat.planarWorking()
-        (format.planes, format.depth) = (format.planes.map { _ in BufferLayout(.uint16) }, 16)
-        format.isPremultiplied = false
-        return format
-    }()
-
     public let size: Size
     public let scroll: Scroll
     private let strip: Strip
@@ -83,7 +75,7 @@ public final class Player: Sendable {
                 Image(
                     try tiles.item(for: TileKey(part: part, index: index)) {
                         let image = try strip(part, columns: start..<start + stride + clip)
-                        let frame = try renderer.store(image, as: Self.tileFormat)
+                        let frame = try renderer.store(image, as: .linear16(alpha: true))
                         // The pair in use always stays, however large the player is.
                         return (frame, min(image.extent.area * 8, 16 << 20))
                     })

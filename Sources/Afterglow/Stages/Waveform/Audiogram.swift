@@ -79,8 +79,7 @@ public final class Audiogram {
         guard isGroundStill else { return try view.image(at: time, over: ornaments).composited(over: ground(time)) }
         let stage =
             try stage
-            ?? Image(
-                renderer.store(ornaments.reduce(ground(0)) { $1.composited(over: $0) }, in: Region(size), as: format))
+            ?? renderer.ground(ornaments.reduce(ground(0)) { $1.composited(over: $0) }, size: size, for: format)
         self.stage = stage
         return try view.image(at: time).composited(over: stage)
     }
