@@ -38,6 +38,23 @@ public struct Frame: Sendable {
         try self.init(format: format, size: size, planes: planes)
     }
 
+    /// A region of the frame as a frame that shares its memory, so that a render into it changes only that region.
+    /// The region must lie inside the frame and start on a whole block of chroma.
+    public func part(_ region: Region) throws -> Frame {
+        guard Region(size).contains(region), !region.isEmpty, region.minX % format.subsampling.width == 0,
+            region.minY % format.subsampling.height == 0
+        else { throw AfterglowError("\(region) is no part of a \(size) frame of \(format)", kind: .usage) }
+        let parts = try planes.enumerated().map { index, plane in
+            let start = format.size(ofPlane: index, inFrameOf: Size(width: region.minX, height: region.minY))
+            return try Plane(
+                memory: plane.memory,
+                offset: plane.offset + start.height * plane.bytesPerRow + start.width * plane.layout.byteCount,
+                bytesPerRow: plane.bytesPerRow, size: format.size(ofPlane: index, inFrameOf: region.size),
+                layout: plane.layout, ownsPadding: plane.ownsPadding && region.width == size.width)
+        }
+        return try Frame(format: format, size: region.size, planes: parts)
+    }
+
     /// Fails for a size that is empty or beyond the limits.
     public static func check(_ size: Size) throws {
         guard (1...maximumSide).contains(size.width), (1...maximumSide).contains(size.height),

@@ -9,9 +9,9 @@ struct Execution {
         let height = bandHeight(for: region, multipleOf: target.format.subsampling.height)
         return try stride(from: region.minY, to: region.maxY, by: height).map { top in
             let band = Region(x: region.minX, y: top, width: region.width, height: height).intersection(region)
-            let rows = top - region.minY..<band.maxY - region.minY
+            let rows = try target.part(band.offset(x: -region.minX, y: -region.minY))
             return try backend.run(
-                launches(for: band, block: target.format.subsampling, outputs: target.planes(rows: rows)))
+                launches(for: band, block: target.format.subsampling, outputs: rows.planes))
         }
     }
 
@@ -90,17 +90,4 @@ struct Execution {
 extension Region {
     /// One of its numbers, in the order of ``Bounds``.
     fileprivate func word(_ index: Int) -> UInt32 { UInt32(truncatingIfNeeded: SIMD4(minX, minY, maxX, maxY)[index]) }
-}
-
-extension Frame {
-    /// The parts of the planes that hold some rows. The first row is a multiple of the subsampling.
-    fileprivate func planes(rows: Range<Int>) throws -> [Plane] {
-        try planes.enumerated().map { index, plane in
-            let first = format.size(ofPlane: index, inFrameOf: Size(width: 1, height: rows.lowerBound)).height
-            return try Plane(
-                memory: plane.memory, offset: plane.offset + first * plane.bytesPerRow, bytesPerRow: plane.bytesPerRow,
-                size: format.size(ofPlane: index, inFrameOf: Size(width: size.width, height: rows.count)),
-                layout: plane.layout, ownsPadding: plane.ownsPadding)
-        }
-    }
 }
