@@ -8,6 +8,7 @@ let package = Package(
         .library(name: "Afterglow", targets: ["Afterglow"]),
         .library(name: "AfterglowExposure", targets: ["AfterglowExposure", "AfterglowCPU"]),
         .library(name: "AfterglowKey", targets: ["AfterglowKey", "AfterglowCPU"]),
+        .library(name: "AfterglowCard", targets: ["AfterglowCard"]),
         .library(name: "AfterglowText", targets: ["AfterglowText"]),
         .library(name: "AfterglowWaveform", targets: ["AfterglowWaveform", "AfterglowCPU"]),
         .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
@@ -43,6 +44,8 @@ let package = Package(
         .testTarget(name: "AfterglowTextTests", dependencies: ["AfterglowText"]),
 
         // Tools
+        .target(name: "AfterglowCard", dependencies: ["AfterglowCore", "AfterglowText"]),
+        .testTarget(name: "AfterglowCardTests", dependencies: ["AfterglowCard", "TestSupport"]),
         .target(name: "AfterglowExposure", dependencies: ["AfterglowCore"]),
         .testTarget(name: "AfterglowExposureTests", dependencies: ["AfterglowExposure", "TestSupport"]),
         .target(name: "AfterglowKey", dependencies: ["AfterglowCore"]),
@@ -56,6 +59,7 @@ let package = Package(
             name: "Afterglow",
             dependencies: [
                 "AfterglowCPU",
+                "AfterglowCard",
                 "AfterglowExposure",
                 "AfterglowKey",
                 "AfterglowSamples",

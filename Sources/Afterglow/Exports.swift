@@ -1,10 +1,12 @@
 // `import Afterglow` gives the whole library.
+@_exported import AfterglowCard
 @_exported import AfterglowCore
 @_exported import AfterglowExposure
 @_exported import AfterglowKey
 @_exported import AfterglowMedia
 @_exported import AfterglowSamples
 @_exported import AfterglowWaveform
+@_exported import AfterglowText
 
 /// The release of Afterglow.
 public let afterglowVersion = "0.1.0"

@@ -7,5 +7,6 @@ public enum Stages {
         SampleTool.self,
         WaveformTool.self,
         PlayerStep.self,
+        CardTool.self,
     ]
 }

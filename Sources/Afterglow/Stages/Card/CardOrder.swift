@@ -1,0 +1,71 @@
+import Dispatch
+import Synchronization
+
+/// What goes into the slots of one card, under the template's own spelling of their tags.
+struct CardOrder: Sendable {
+    var photos: [String: String] = [:]
+    var texts: [String: String] = [:]
+    var placements: [String: Placement] = [:]
+
+    init() {}
+
+    /// - Parameter loose: Photos without tags, which fill the free slots in order.
+    init(_ options: CardTool.Options, loose: some Collection<String>, slots: [Slot]) throws {
+        for text in options.text.items { texts[try slots.slot(tagged: text.tag, .text).tag] = text.value }
+        for place in options.place.items { placements[try slots.slot(tagged: place.tag, .photo).tag] = place.value }
+        for photo in options.photo.items {
+            if let tag = photo.tag { photos[try slots.slot(tagged: tag, .photo).tag] = photo.file }
+        }
+        let files = loose + options.photo.items.filter { $0.tag == nil }.map(\.file)
+        let free = slots.filter { $0.kind == .photo && photos[$0.tag] == nil }
+        guard files.count <= free.count else {
+            throw AfterglowError("\(files[free.count]): no slot is left for this photo. The tags are \(slots.tagList).")
+        }
+        for (slot, file) in zip(free, files) { photos[slot.tag] = file }
+    }
+
+    /// Fills a card, which is made while other threads decode the photos.
+    /// - Returns: The card, and the media in its slots.
+    func fill(at time: Double = 0, slots: [Slot], card make: () throws -> Card) throws -> (Card, [String: LoopingVideo])
+    {
+        let wanted = slots.compactMap { slot in photos[slot.tag].map { (slot: slot, file: $0) } }
+        let opened = Mutex([String: Result<LoopingVideo, any Error>]())
+        let decoding = DispatchGroup()
+        DispatchQueue.global().async(group: decoding) {
+            DispatchQueue.concurrentPerform(iterations: wanted.count) { index in
+                let (slot, file) = wanted[index]
+                let media = Result { try Self.open(file, for: slot, placement: placements[slot.tag], at: time) }
+                opened.withLock { $0[slot.tag] = media }
+            }
+        }
+        defer { decoding.wait() }
+        var card = try make()
+        for (tag, words) in texts {
+            do { try card.setText(words, for: tag) } catch let error as AfterglowError {
+                throw AfterglowError("\(tag): \(error)")
+            }
+        }
+        decoding.wait()
+        var media: [String: LoopingVideo] = [:]
+        for (slot, _) in wanted {
+            guard let video = try opened.withLock({ $0[slot.tag] })?.get() else { continue }
+            try card.setPhoto(
+                video.frame(at: time).image, for: slot.tag, placement: placements[slot.tag],
+                fullSize: video.info.displaySize)
+            media[slot.tag] = video
+        }
+        return (card, media)
+    }
+
+    private static func open(_ file: String, for slot: Slot, placement: Placement?, at time: Double) throws
+        -> LoopingVideo
+    {
+        let media = try LoopingVideo(file, allocator: MemoryPool(idleLimit: 0)) { size in
+            // A reader leaves half as much again as it is asked for. A slot is sharp with 1.15 times its size.
+            let drawn = Point(slot.drawnSize(of: size, placement: placement)) * (1.15 / 1.5)
+            return Size(width: Int(saturating: drawn.x, .up), height: Int(saturating: drawn.y, .up))
+        }
+        _ = try media.frame(at: time)
+        return media
+    }
+}

@@ -1,0 +1,61 @@
+/// A value for one slot of a card, typed as `TAG=VALUE`.
+public struct Tagged<Value: TextValue>: TextValue {
+    public static var form: TextForm {
+        .other(placeholder: "TAG=" + Value.form.placeholder, expected: "a tag, = and then " + Value.form.expected)
+    }
+
+    public var tag: String
+    public var value: Value
+
+    public init(_ tag: String, _ value: Value) { (self.tag, self.value) = (tag, value) }
+
+    public init?(text: String) {
+        guard let sign = text.firstIndex(of: "="), let value = Value(text: String(text[sign...].dropFirst())) else {
+            return nil
+        }
+        self.init(text[..<sign].trimmed, value)
+    }
+
+    public var text: String { "\(tag)=\(value.text)" }
+}
+
+/// A file for a slot of a card, typed as `TAG=FILE`, or as `FILE` for the next free slot.
+public struct TaggedFile: TextValue {
+    public static let form = TextForm.other(placeholder: "TAG=FILE", expected: "a file, or a tag, = and a file")
+
+    public var tag: String?
+    public var file: String
+
+    public init(tag: String? = nil, file: String) { (self.tag, self.file) = (tag, file) }
+
+    public init?(text: String) {
+        if let tagged = Tagged<FileName>(text: text), !tagged.tag.contains("/") {
+            self.init(tag: tagged.tag, file: tagged.value.text)
+        } else {
+            guard FileName(text: text) != nil, !text.hasSuffix("=") else { return nil }
+            self.init(file: text)
+        }
+    }
+
+    public var text: String { tag.map { "\($0)=\(file)" } ?? file }
+}
+
+/// One of several equal shares of a batch, typed as `K/N`. Shares 0 and N are the same, so K may count from 0 or 1.
+public struct Shard: TextValue {
+    public static let form = TextForm.other(placeholder: "K/N", expected: "a share and their number, such as 2/8")
+
+    public let index: Int
+    public let count: Int
+
+    public init?(text: String) {
+        guard let parts: [Int] = text.values(separatedBy: "/"), parts.count == 2, parts[1] > 0,
+            (0...parts[1]).contains(parts[0])
+        else { return nil }
+        (index, count) = (parts[0], parts[1])
+    }
+
+    public var text: String { "\(index)/\(count)" }
+
+    /// Whether it has the row with this number, counted from 1.
+    public func has(row: Int) -> Bool { row % count == index % count }
+}
