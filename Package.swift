@@ -81,6 +81,8 @@ let package = Package(
                 "AfterglowWaveform",
             ], path: "Benchmarks/Kit"),
         .executableTarget(name: "afterglow-benchmark", dependencies: ["BenchmarkKit"], path: "Benchmarks/Engine"),
+        .executableTarget(
+            name: "afterglow-benchmark-full", dependencies: ["Afterglow", "BenchmarkKit"], path: "Benchmarks/Full"),
         .testTarget(name: "AfterglowTests", dependencies: ["Afterglow", "AfterglowCommand", "TestSupport"]),
 
     ]

@@ -81,6 +81,8 @@ extension Card {
         let texture =
             try photo.texture.flatMap { $0.size == wanted ? $0 : nil }
             ?? Texture(photo.image, size: wanted, renderer: renderer)
+        // A texture of the full size holds all that will be needed of the source, which can then be released.
+        if wanted == photo.image.extent.size { photo.image = texture.picture ?? photo.image }
         // Where nearly all of the photo shows, there is no crop to choose.
         if photo.placement.pan == nil, photo.subject == nil, min(framing.window.x, framing.window.y) < 0.98 {
             photo.subject = try SubjectMap(texture, renderer: renderer)

@@ -11,6 +11,8 @@ public final class Job: @unchecked Sendable {
     public var onProgress: ((Progress) -> Void)?
     /// Told what the user should hear of even though the job goes on.
     public var onWarning: ((String) -> Void)?
+    /// Told text that is the job's result, such as a list that was asked for.
+    public var onAnswer: ((String) throws -> Void)?
     /// What may be written. Every file that the recipe reads is protected.
     public private(set) var policy: OutputPolicy
 

@@ -9,9 +9,13 @@ struct Texture: Sendable {
     /// sRGB bytes with straight alpha, red lowest.
     let words: Table
     let size: Size
+    /// The same pixels as an image.
+    private(set) var picture: Image?
 
     init(_ image: Image, size: Size, renderer: Renderer) throws {
-        let plane = try renderer.store(image.resized(to: size), in: Region(size), as: .rgba8).planes[0]
+        let frame = try renderer.store(image.resized(to: size), in: Region(size), as: .rgba8)
+        let plane = frame.planes[0]
+        picture = Image(frame)
         words = Table(
             try Plane(
                 memory: plane.memory, offset: plane.offset, bytesPerRow: plane.bytesPerRow, size: size,

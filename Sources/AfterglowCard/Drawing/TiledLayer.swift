@@ -3,7 +3,7 @@ import AfterglowCore
 /// Flattened items, kept as tiles within their bounds.
 ///
 /// A tile of one color, clear ones among them, is only its entry in the index. An opaque tile takes three bytes a pixel
-/// and any other four. Tiles lie one after another, each row by row, so those cut by the bounds waste nothing.
+/// and any other four. Those of one kind and one row lie side by side with no gaps, so a redraw reads memory in order.
 struct TiledLayer: Sendable {
     static let side = 128
 
@@ -20,7 +20,7 @@ struct TiledLayer: Sendable {
     /// Collects the tiles of a layer, from the top down.
     struct Builder {
         let bounds: Region
-        /// For each tile: its kind, its color or the place of its first pixel, and its width.
+        /// For each tile: its kind, its color or the place of its first pixel, and the step from row to row.
         private var index: [Int32] = []
         private var opaque: [UInt8] = []
         private var translucent: [UInt8] = []
@@ -32,19 +32,25 @@ struct TiledLayer: Sendable {
             let whole = try renderer.render(band, as: .rgba8).planes[0]
             var compact: Plane?
             for top in stride(from: 0, to: whole.size.height, by: side) {
-                for left in stride(from: 0, to: whole.size.width, by: side) {
+                let tiles = try stride(from: 0, to: whole.size.width, by: side).map { left in
                     let tile = Region(x: left, y: top, width: side, height: side).intersection(Region(whole.size))
                     let (kind, color) = try Self.classify(tile, of: whole)
-                    var value = color
-                    if kind == .opaque {
-                        let plane = try compact ?? renderer.render(band, as: .rgb8).planes[0]
-                        compact = plane
-                        value = try Self.append(tile, of: plane, to: &opaque)
-                    } else if kind == .translucent {
-                        value = try Self.append(tile, of: whole, to: &translucent)
-                    }
-                    index += [Int32(kind.rawValue), value, Int32(tile.width)]
+                    return (region: tile, kind: kind, color: color)
                 }
+                let kept = [Kind.opaque, .translucent].map { kind in tiles.filter { $0.kind == kind }.map(\.region) }
+                let widths = kept.map { $0.reduce(0) { $0 + $1.width } }
+                var starts = [opaque.count / 3, translucent.count / 4]
+                for tile in tiles {
+                    let store = tile.kind == .opaque ? 0 : 1
+                    index += [
+                        Int32(tile.kind.rawValue), tile.kind == .solid ? tile.color : Int32(starts[store]),
+                        Int32(widths[store]),
+                    ]
+                    if tile.kind != .solid { starts[store] += tile.region.width }
+                }
+                if !kept[0].isEmpty, compact == nil { compact = try renderer.render(band, as: .rgb8).planes[0] }
+                if let compact { try Self.append(kept[0], of: compact, to: &opaque) }
+                try Self.append(kept[1], of: whole, to: &translucent)
             }
         }
 
@@ -79,16 +85,18 @@ struct TiledLayer: Sendable {
             }
         }
 
-        /// - Returns: The place of the tile's first pixel in `store`.
-        private static func append(_ tile: Region, of plane: Plane, to store: inout [UInt8]) throws -> Int32 {
-            let (unit, first) = (plane.layout.byteCount, store.count)
+        private static func append(_ tiles: [Region], of plane: Plane, to store: inout [UInt8]) throws {
+            guard let first = tiles.first else { return }
+            let unit = plane.layout.byteCount
             try plane.withBytes { bytes in
-                for row in tile.minY..<tile.maxY {
-                    let start = row * plane.bytesPerRow + unit * tile.minX
-                    store.append(contentsOf: UnsafeRawBufferPointer(rebasing: bytes[start..<start + unit * tile.width]))
+                for row in first.minY..<first.maxY {
+                    for tile in tiles {
+                        let start = row * plane.bytesPerRow + unit * tile.minX
+                        store.append(
+                            contentsOf: UnsafeRawBufferPointer(rebasing: bytes[start..<start + unit * tile.width]))
+                    }
                 }
             }
-            return Int32(first / unit)
         }
     }
 }

@@ -5,7 +5,7 @@ extension Template {
     /// Backgrounds are square templates without slots, which are scaled to cover a card.
     static let backdrops = [
         Design(
-            "ivory",
+            "cream",
             #"""
             card = {
               define = { ink = #2f2b28 muted = #7a6f65 accent = #c0563b accent2 = #d9a441 accent3 = #5c8374 }

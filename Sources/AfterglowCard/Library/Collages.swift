@@ -6,7 +6,7 @@ extension Template {
             #"""
             card = {
               description = "Three frames on a strip of film"
-              size = (800, 600)  printwidth = 6  background = ivory
+              size = (800, 600)  printwidth = 6  background = cream
               compound = { pos = (400, 238) rotation = -5
                 shape = { rect = (-470, -140, 940, 280) shadow = softshadow
                   fillstyle = { color = #2a221e to = #14100e grain = 0.3 } }
@@ -76,7 +76,7 @@ extension Template {
             #"""
             card = {
               description = "A mosaic of five photos around a title"
-              size = (800, 600)  printwidth = 6  background = ivory
+              size = (800, 600)  printwidth = 6  background = cream
               usercontentimage = { tag = "photo1" rect = (28, 28, 430, 338) radius = 4 }
               usercontentimage = { tag = "photo2" rect = (470, 28, 302, 196) radius = 4 }
               usercontentimage = { tag = "photo3" rect = (28, 378, 209, 194) radius = 4 }

@@ -28,7 +28,7 @@ extension Template {
             #"""
             card = {
               description = "An airmail postcard with a stamp and a message"
-              size = (900, 600)  printwidth = 6  background = ivory
+              size = (900, 600)  printwidth = 6  background = cream
               compound = { repeat = { count = 18 step = (88, 0) }
                 shape = { path = [(0, 0), (26, 0), (-574, 600), (-600, 600)] fillstyle = accent }
                 shape = { path = [(44, 0), (70, 0), (-530, 600), (-556, 600)] fillstyle = #31588a } }

@@ -69,7 +69,7 @@ extension Template {
             #"""
             card = {
               description = "One photo, matted and framed, with a label"
-              size = (800, 600)  printwidth = 6  background = ivory
+              size = (800, 600)  printwidth = 6  background = cream
               shape = { rect = (110, 36, 580, 440) fillstyle = { color = #3a2c22 to = #221913 grain = 0.5 }
                 shadow = { color = #1a0f08b0 offset = (0, 10) blur = 11 } }
               shape = { rect = (122, 48, 556, 416) fillstyle = { color = #f1ede4 to = mat end = (0.5, 0.1) grain = 0.05 }

@@ -25,17 +25,20 @@ struct CardOrder: Sendable {
     }
 
     /// Fills a card, which is made while other threads decode the photos.
-    /// - Returns: The card, and the media in its slots.
+    /// - Returns: The card, and the videos in its slots.
     func fill(at time: Double = 0, slots: [Slot], card make: () throws -> Card) throws -> (Card, [String: LoopingVideo])
     {
-        let wanted = slots.compactMap { slot in photos[slot.tag].map { (slot: slot, file: $0) } }
-        let opened = Mutex([String: Result<LoopingVideo, any Error>]())
+        // Opening reads only headers. It starts libvips, which sets a variable and so must not run beside other work.
+        let wanted = try slots.compactMap { slot in
+            try photos[slot.tag].map {
+                (tag: slot.tag, media: try Self.open($0, for: slot, placement: placements[slot.tag]))
+            }
+        }
+        let failures = Mutex([Int: any Error]())
         let decoding = DispatchGroup()
         DispatchQueue.global().async(group: decoding) {
             DispatchQueue.concurrentPerform(iterations: wanted.count) { index in
-                let (slot, file) = wanted[index]
-                let media = Result { try Self.open(file, for: slot, placement: placements[slot.tag], at: time) }
-                opened.withLock { $0[slot.tag] = media }
+                do { _ = try wanted[index].media.frame(at: time) } catch { failures.withLock { $0[index] = error } }
             }
         }
         defer { decoding.wait() }
@@ -46,26 +49,21 @@ struct CardOrder: Sendable {
             }
         }
         decoding.wait()
-        var media: [String: LoopingVideo] = [:]
-        for (slot, _) in wanted {
-            guard let video = try opened.withLock({ $0[slot.tag] })?.get() else { continue }
+        if let failure = failures.withLock({ $0.min { $0.key < $1.key } }) { throw failure.value }
+        for (tag, media) in wanted {
             try card.setPhoto(
-                video.frame(at: time).image, for: slot.tag, placement: placements[slot.tag],
-                fullSize: video.info.displaySize)
-            media[slot.tag] = video
+                media.frame(at: time).image, for: tag, placement: placements[tag], fullSize: media.info.displaySize)
         }
-        return (card, media)
+        return (card, Dictionary(uniqueKeysWithValues: wanted.filter { !$0.media.info.isStill }))
     }
 
-    private static func open(_ file: String, for slot: Slot, placement: Placement?, at time: Double) throws
+    private static func open(_ file: String, for slot: Slot, placement: Placement?) throws
         -> LoopingVideo
     {
-        let media = try LoopingVideo(file, allocator: MemoryPool(idleLimit: 0)) { size in
+        try LoopingVideo(file, allocator: MemoryPool(idleLimit: 0)) { size in
             // A reader leaves half as much again as it is asked for. A slot is sharp with 1.15 times its size.
             let drawn = Point(slot.drawnSize(of: size, placement: placement)) * (1.15 / 1.5)
             return Size(width: Int(saturating: drawn.x, .up), height: Int(saturating: drawn.y, .up))
         }
-        _ = try media.frame(at: time)
-        return media
     }
 }

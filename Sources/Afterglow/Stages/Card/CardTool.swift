@@ -42,7 +42,10 @@ public enum CardTool: Tool {
         guard let name = job.recipe.inputs.first else {
             throw AfterglowError("TEMPLATE is missing; --list shows the built-in ones", kind: .usage)
         }
-        if options.source { return print(try Template.source(named: name)) }
+        guard !options.source else {
+            try job.onAnswer?(Template.source(named: name))
+            return
+        }
         let design = try CardDesign(name, options: options, job: job)
         let order = try CardOrder(options, loose: job.recipe.inputs.dropFirst(), slots: design.slots)
         if let rows = options.batch {
@@ -68,10 +71,10 @@ public enum CardTool: Tool {
     }
 
     /// Writes the card as a video, which lasts as long as the longest one in its slots.
-    private static func film(_ card: inout Card, _ media: [String: LoopingVideo], _ design: CardDesign, _ job: Job)
+    private static func film(_ card: inout Card, _ videos: [String: LoopingVideo], _ design: CardDesign, _ job: Job)
         throws
     {
-        let (source, videos) = (job.recipe.source, media.filter { !$0.value.info.isStill })
+        let source = job.recipe.source
         let longest = videos.values.map(\.info).max { $0.duration ?? 0 < $1.duration ?? 0 }
         let start = (source.at ?? source.start)?.value ?? 0
         var settings = VideoWriter.Settings(size: card.size)
@@ -103,9 +106,10 @@ public enum CardTool: Tool {
             for template in designs.map(\.template) {
                 let size = template.pixelSize(pixelsPerInch: 100)
                 let inches = "\((Double(size.width) / 100).text) x \((Double(size.height) / 100).text) in"
-                print("\(template.name)  (\(inches))  \(template.summary)\n    \(template.slots.tagList)")
+                try job.onAnswer?("\(template.name)  (\(inches))  \(template.summary)\n    \(template.slots.tagList)")
             }
-            return print("\nbackgrounds: " + Template.backgrounds.joined(separator: ", "))
+            try job.onAnswer?("\nbackgrounds: " + Template.backgrounds.joined(separator: ", "))
+            return
         }
         _ = try job.destination()
         let width = job.recipe.output.size?.width ?? 600 * min(designs.count, 4)
