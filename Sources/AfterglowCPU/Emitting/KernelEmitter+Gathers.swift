@@ -14,11 +14,16 @@ extension KernelEmitter {
         func offset(ofRow y: Register, plus bytes: Register) -> Register {
             ir.binary("add", ir.binary("mul", y, memory.bytesPerRow), bytes)
         }
+        let places = offset(ofRow: ir.clamp(y, to: last(memory.height)), plus: offsets(x, channel: channel, in: memory))
+        if memory.layout.sample == .int32 {
+            // A turned picture of packed pixels is read across its rows, where the processor's prefetcher cannot follow.
+            let below = ir.binary("add", ir.lane(Register(0), of: places), ir.binary("mul", memory.bytesPerRow, 3))
+            ir.prefetch(ir.advance(memory.address, by: below))
+        }
         return fetch(
             memory.layout.sample, from: memory.address,
             length: offset(ofRow: last(memory.height), plus: ir.binary("mul", memory.width, memory.layout.byteCount)),
-            offsets: offset(ofRow: ir.clamp(y, to: last(memory.height)), plus: offsets(x, channel: channel, in: memory))
-        )
+            offsets: places)
     }
 
     /// For each lane, the word that its index names among one or two vectors.
