@@ -11,6 +11,7 @@ let package = Package(
         .library(name: "AfterglowCard", targets: ["AfterglowCard"]),
         .library(name: "AfterglowText", targets: ["AfterglowText"]),
         .library(name: "AfterglowWaveform", targets: ["AfterglowWaveform", "AfterglowCPU"]),
+        .library(name: "AfterglowSketch", targets: ["AfterglowSketch", "AfterglowCPU"]),
         .library(name: "AfterglowMedia", targets: ["AfterglowMedia"]),
         .library(name: "AfterglowCore", targets: ["AfterglowCore", "AfterglowCPU", "AfterglowVulkan"]),
     ],
@@ -52,6 +53,8 @@ let package = Package(
         .testTarget(name: "AfterglowKeyTests", dependencies: ["AfterglowKey", "TestSupport"]),
         .target(name: "AfterglowWaveform", dependencies: ["AfterglowCore"]),
         .testTarget(name: "AfterglowWaveformTests", dependencies: ["AfterglowWaveform", "TestSupport"]),
+        .target(name: "AfterglowSketch", dependencies: ["AfterglowCore"]),
+        .testTarget(name: "AfterglowSketchTests", dependencies: ["AfterglowSketch", "TestSupport"]),
 
         // Recipes and programs
         .target(name: "AfterglowSamples", dependencies: ["AfterglowCore"]),
@@ -63,6 +66,8 @@ let package = Package(
                 "AfterglowExposure",
                 "AfterglowKey",
                 "AfterglowSamples",
+                "AfterglowSketch",
+                "AfterglowText",
                 "AfterglowMedia",
                 "AfterglowText",
                 "AfterglowVulkan",
@@ -77,6 +82,7 @@ let package = Package(
                 "AfterglowExposure",
                 "AfterglowKey",
                 "AfterglowSamples",
+                "AfterglowSketch",
                 "AfterglowVulkan",
                 "AfterglowWaveform",
             ], path: "Benchmarks/Kit"),

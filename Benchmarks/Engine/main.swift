@@ -7,4 +7,5 @@ Benchmark.main(
         Benchmark.key,
         Benchmark.waveform,
         Benchmark.exposure,
+        Benchmark.sketch,
     ].flatMap { $0 })

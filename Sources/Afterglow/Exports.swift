@@ -7,6 +7,7 @@
 @_exported import AfterglowSamples
 @_exported import AfterglowWaveform
 @_exported import AfterglowText
+@_exported import AfterglowSketch
 
 /// The release of Afterglow.
 public let afterglowVersion = "0.1.0"

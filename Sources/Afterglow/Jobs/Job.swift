@@ -61,6 +61,9 @@ public final class Job: @unchecked Sendable {
     /// Ends the footage at the next frame, as if the source had ended there, so that the output is kept.
     public func stop() { isStopped.store(true, ordering: .relaxed) }
 
+    /// Whether the job runs against the clock.
+    public var isLive: Bool { false }
+
     /// Whether `stop()` was called.
     public var wasStopped: Bool { isStopped.load(ordering: .relaxed) }
 

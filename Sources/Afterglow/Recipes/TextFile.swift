@@ -1,5 +1,7 @@
 /// The contents of a text file that a user wrote: UTF-8, with or without a byte-order mark.
 public struct TextFile: Sendable {
+    static let notUTF8 = "this is not UTF-8 text. Save it again with the encoding UTF-8."
+
     /// What messages call it.
     public let name: String
     public let text: String
@@ -20,7 +22,7 @@ public struct TextFile: Sendable {
         guard let text = String(validating: bytes, as: UTF8.self), !bytes.contains(0) else {
             let shown = TextFile(name: name, text: String(decoding: bytes, as: UTF8.self))
             let place = shown.text.firstIndex { $0 == "\u{fffd}" || $0 == "\0" }
-            throw shown.error("this is not UTF-8 text. Save it again with the encoding UTF-8.", at: place)
+            throw shown.error(Self.notUTF8, at: place)
         }
         self.init(name: name, text: text)
     }

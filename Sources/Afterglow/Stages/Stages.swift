@@ -8,5 +8,6 @@ public enum Stages {
         WaveformTool.self,
         PlayerStep.self,
         CardTool.self,
+        SketchStep.self,
     ]
 }

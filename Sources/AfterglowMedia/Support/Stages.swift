@@ -20,6 +20,10 @@ private final class Channel<Element: Sendable>: Sendable {
 
     var error: (any Error)? { state.withLock { $0.error } }
 
+    var count: Int { state.withLock { $0.elements.count } }
+    /// Whether `receive()` would return at once.
+    var isReady: Bool { state.withLock { $0.isClosed || !$0.elements.isEmpty } }
+
     /// Waits until one more element would fit. False if the channel is closed.
     func reserve() -> Bool {
         free.wait()
@@ -70,6 +74,9 @@ public final class ReadAhead<Element: Sendable>: Sendable {
 
     deinit { channel.close(discarding: true) }
 
+    /// Whether `next()` would return at once.
+    public var isReady: Bool { channel.isReady }
+
     /// Waits for the next element. Nil at the end.
     public func next() throws -> Element? {
         if let element = channel.receive() { return element }
@@ -99,6 +106,9 @@ public final class WriteBehind<Element: Sendable>: Sendable {
         channel.close(discarding: true)
         queue.sync {}
     }
+
+    /// How many elements wait for the consumer.
+    public var backlog: Int { channel.count }
 
     /// Waits for room in the queue. Throws what an earlier element's consumer threw.
     public func send(_ element: Element) throws {
