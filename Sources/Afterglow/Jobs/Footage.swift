@@ -11,7 +11,12 @@ extension Job {
             ? VideoReader(pictures: recipe.inputs, rate: source.rate, allocator: allocator)
             : VideoReader(
                 input(), keepsSound: keepsSound && !isSingle && !recipe.output.mute, sequenceRate: source.rate,
-                allocator: allocator)
+                allocator: allocator, live: liveOptions)
+        readsDownload.store(!reader.info.isLive, ordering: .relaxed)
+        if isLive, !isSingle, !reader.info.isStill {
+            reader.keepTime(from: source.span.start, liveOptions)
+            isPacedBySource = true
+        }
         note("input: \(reader.name): \(reader.info)")
         return try Footage(reader, job: self, isSingle: isSingle)
     }
@@ -82,6 +87,9 @@ public final class Footage {
     /// The sound that a step brings, or else the source's, if it has any and it was asked for.
     public var sound: Sound? { steps.compactMap(\.sound).last ?? reader.sound }
 
+    /// The same, of a camera or a stream.
+    public var liveSound: LiveSound? { reader.liveSound }
+
     /// The seconds that the shots will cover, if the source states its length.
     public var duration: Double? {
         let end = min(span.end, info.duration ?? .infinity)
@@ -119,6 +127,7 @@ public final class Footage {
                     "\(reader.name): no frame starts within the span. Give a longer --duration, or use --at.")
                 : reader.noFrame(at: span.start)
         }
+        if reader.droppedCount > 0 { job.warn("\(reader.droppedCount) frames were dropped to keep real time") }
         for step in steps { try step.finish() }
         return nil
     }

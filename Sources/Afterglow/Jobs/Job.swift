@@ -9,7 +9,7 @@ public final class Job: @unchecked Sendable {
     public let options: RunOptions
     /// Told after each frame, on the running thread.
     public var onProgress: ((Progress) -> Void)?
-    /// Told what the user should hear of even though the job goes on.
+    /// Told what the user should hear of even though the job goes on. In a live job, any thread may call it.
     public var onWarning: ((String) -> Void)?
     /// Told text that is the job's result, such as a list that was asked for.
     public var onAnswer: ((String) throws -> Void)?
@@ -24,6 +24,10 @@ public final class Job: @unchecked Sendable {
     public var expectedPixels = 0.0
 
     let sourceAllocator = LateAllocator()
+    /// Whether the source is an address that has turned out to be a file with an end.
+    let readsDownload = Atomic(false)
+    /// Whether frames reach the output in real time already.
+    var isPacedBySource = false
     private var madeRenderer: Renderer?
     private var notes: [String] = []
     private var attachments: [OutputFile] = []
@@ -40,7 +44,7 @@ public final class Job: @unchecked Sendable {
         policy = OutputPolicy(overwrites: options.overwrite, inputs: recipe.filesRead)
     }
 
-    /// Runs the recipe. If it throws, nothing was written.
+    /// Runs the recipe. If it throws, nothing was written, except that a live job keeps what it has recorded.
     public func run() throws {
         defer { attachments = [] }
         try check()
@@ -61,8 +65,7 @@ public final class Job: @unchecked Sendable {
     /// Ends the footage at the next frame, as if the source had ended there, so that the output is kept.
     public func stop() { isStopped.store(true, ordering: .relaxed) }
 
-    /// Whether the job runs against the clock.
-    public var isLive: Bool { false }
+    var wasCancelled: Bool { isCancelled.load(ordering: .relaxed) }
 
     /// Whether `stop()` was called.
     public var wasStopped: Bool { isStopped.load(ordering: .relaxed) }
@@ -83,6 +86,7 @@ public final class Job: @unchecked Sendable {
     private func check() throws {
         try recipe.source.validate()
         try recipe.output.validate()
+        try options.validate()
         if recipe.source.at != nil, recipe.source.start != nil || recipe.source.duration != nil {
             throw AfterglowError("--at takes one frame, so it does not go with --start or --duration", kind: .usage)
         }
@@ -107,7 +111,15 @@ public final class Job: @unchecked Sendable {
         let size = recipe.output.size?.size(for: footage.size) ?? footage.size
         footage.prefer(size: recipe.output.fit.scaledSize(of: footage.size, in: size))
         let output = try openOutput(for: footage)
-        while let shot = try footage.next() { try output.add(shot) }
+        do {
+            while let shot = try footage.next() { try output.add(shot) }
+        } catch where isLive && frameCount > 0 && !wasCancelled {
+            // What has been recorded cannot be had again.
+            guard (try? output.finish(early: true)) != nil else { throw error }
+            // Ctrl-C also ends the program that feeds a pipe, perhaps within a frame.
+            if wasStopped { return }
+            throw error
+        }
         try output.finish()
     }
 }
@@ -175,7 +187,7 @@ extension Job {
 
     /// Reports progress, and throws `CancellationError` if the job was cancelled. ``Footage`` does this for each shot.
     public func report(frames: Int = 0, seconds: Double = 0, fraction: Double?) throws {
-        if isCancelled.load(ordering: .relaxed) { throw CancellationError() }
+        if wasCancelled { throw CancellationError() }
         frameCount = frames
         let elapsed = began.duration(to: .now) / .seconds(1)
         onProgress?(

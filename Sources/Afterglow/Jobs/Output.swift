@@ -4,10 +4,11 @@ extension Job {
         var settings = VideoWriter.Settings(size: footage.size)
         (settings.source, settings.hasAlpha, settings.span) = (footage.info.format, footage.hasAlpha, footage.span)
         (settings.frameRate, settings.timeBase) = (footage.info.frameRate, footage.info.timeBase)
+        settings.liveSound = footage.liveSound
         let output = try openOutput(settings, sound: footage.sound)
         if let cure = footage.transparencyCure, recipe.output.flatten == nil, !output.format.hasAlpha {
             throw AfterglowError(
-                "\(try destination()): this format cannot keep transparency. Use .mov, .webm, .png or .webp, or \(cure).",
+                "\(Address.shown(try destination())): this format cannot keep transparency. Use .mov, .webm, .png or .webp, or \(cure).",
                 kind: .usage)
         }
         target = (recipe.output.size?.size(for: footage.size) ?? footage.size, output.format)
@@ -29,8 +30,9 @@ extension Job {
         let pixelsPerInch = settings.encoding.pixelsPerInch
         settings.encoding = options.encoding
         settings.encoding.pixelsPerInch = pixelsPerInch
+        settings.live = isLive ? liveOptions : nil
         let writer = try VideoWriter(path, settings: settings, sound: options.mute ? nil : sound, policy: policy)
-        for line in ["output: \(path): \(writer.size), \(writer.format)"] + writer.notes { note(line) }
+        for line in ["output: \(Address.shown(path)): \(writer.size), \(writer.format)"] + writer.notes { note(line) }
         // Paper is white. Video needs no backing, since rendering without alpha shows black.
         let isPaper = try settings.hasAlpha && !writer.format.hasAlpha && FileFormat(path: path).isStill
         return try Output(
@@ -64,6 +66,9 @@ public final class Output {
     private let backing: Color?
     private let queue: WriteBehind<(pending: PendingFrame, time: Double, duration: Double)>
     private var isExplained = false
+    /// If pictures must be held to real time here, what to wait with and when time zero was.
+    private let pace: LiveOptions?
+    private var origin: Double?
 
     init(_ writer: VideoWriter, job: Job, pictureSize: Size, size: Size, backing: Color?) throws {
         self.job = job
@@ -71,12 +76,16 @@ public final class Output {
         self.size = size
         self.backing = backing
         renderer = try job.renderer
+        pace = job.isLive && !job.isPacedBySource ? job.liveOptions : nil
         self.pictureSize = pictureSize
         queue = WriteBehind { try writer.write(VideoFrame($0.pending.wait(), time: $0.time, duration: $0.duration)) }
     }
 
     /// The format that frames are rendered in.
     public var format: PixelFormat { writer.format }
+
+    /// Whether adding a picture now would wait for the encoder.
+    public var isBehind: Bool { queue.isFull }
 
     /// Adds a shot for as long as it is shown.
     public func add(_ shot: Shot) throws {
@@ -100,13 +109,16 @@ public final class Output {
                 job.note(line)
             }
         }
+        origin = origin ?? uptime() - time
+        if let pace, let origin { pace.sleep(until: origin + time) }
         try queue.send((pending, time, duration))
     }
 
     /// Waits for the encoder, and puts the file in place.
-    public func finish() throws {
+    /// - Parameter early: Whether the source had more to give, as it has when the job was stopped.
+    public func finish(early: Bool = false) throws {
         try queue.finish()
-        try writer.finish()
+        try writer.finish(early: early || job.wasStopped)
     }
 }
 

@@ -6,8 +6,12 @@ public struct SourceOptions: Settings {
     public var duration: Seconds? = nil
     @Parameter(0...1e8, help: "Take only the frame that is shown at this time.")
     public var at: Seconds? = nil
-    @Parameter(0.01...1000, help: "Frames a second of a sequence or a still, 30 unless given. Video keeps its own.")
+    @Parameter(0.01...1000, help: "Frames a second of a camera, or of stills (30 unless given). Video keeps its own.")
     public var frameRate: Double? = nil
+    @Parameter(1...32_768, help: "The size that a camera is asked for.")
+    public var cameraSize: Size? = nil
+    @Parameter(help: "An ALSA device, such as `default`, whose sound goes with a camera or a stream.")
+    public var microphone: String? = nil
 
     public init() {}
 
@@ -70,6 +74,10 @@ public struct RunOptions: Settings {
     public var backend = BackendChoice.automatic
     @Parameter(help: "Replace an output that exists. An input is never replaced.")
     public var overwrite = false
+    @Parameter(help: "Treat a file or a pipe as live: keep real time, drop frames if need be, and end well on Ctrl-C.")
+    public var live = false
+    @Parameter(0...1e8, help: "How long a dropped connection is tried again.")
+    public var retry: Seconds = 15
 
     public init() {}
 }

@@ -2,9 +2,10 @@ import Glibc
 
 extension Recipe {
     /// The recipe as JSON, with only the settings that differ from their defaults, and its file names as they are.
+    /// An address is stored without its key.
     public func json() throws -> String {
         func files(_ names: [String]) throws -> [String] {
-            let quoted = try names.map(JSONValue.quoted).joined(separator: ", ")
+            let quoted = try names.map(Address.shown).map(JSONValue.quoted).joined(separator: ", ")
             return names.isEmpty ? [] : ["\"file\": " + (names.count == 1 ? quoted : "[\(quoted)]")]
         }
         let steps = try steps.map { entry in

@@ -53,7 +53,7 @@ public struct Recipe: Sendable {
 
     /// The recipe with the name of every file that it reads or writes passed through `change`.
     func changingFiles(_ change: (String) -> String) throws -> Recipe {
-        func changed(_ path: String) -> String { path == "-" || path.isAddress ? path : change(path) }
+        func changed(_ path: String) -> String { path == "-" || Address(path) != nil ? path : change(path) }
         var recipe = self
         recipe.inputs = inputs.map(changed)
         recipe.destination = destination.map(changed)
@@ -68,9 +68,4 @@ public struct Recipe: Sendable {
         }
         return recipe
     }
-}
-
-extension String {
-    /// Whether it starts like `rtmp://`.
-    var isAddress: Bool { first?.isLetter == true && drop { $0.isLetter }.hasPrefix("://") }
 }

@@ -39,7 +39,16 @@ private func perform(_ recipe: Recipe, _ arguments: Arguments, file: String? = n
         Console.clearProgress()
         if options.explain { Console.say(job.explanation) }
     }
-    try job.run()
+    // A playlist's segments are removed by the job itself, and not as drafts are.
+    let writesSegments = recipe.destination.flatMap { try? FileFormat(path: $0) } == .m3u8
+    Signals.orderlyEnd.withLock {
+        $0 = {
+            let isLive = job.isLive
+            if isLive { job.stop() } else if writesSegments { job.cancel() }
+            return isLive || writesSegments
+        }
+    }
+    do { try job.run() } catch is CancellationError { throw AfterglowError("interrupted; nothing was written") }
 }
 
 /// Builds a recipe of one stage and runs it. With no stage, it is `convert`.

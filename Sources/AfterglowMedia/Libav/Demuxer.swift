@@ -19,6 +19,9 @@ final class Demuxer: @unchecked Sendable {
     private var reached: [Int32: Double] = [:]
     /// Packets that end before this time are not queued.
     var queuesFrom = -Double.infinity
+    /// Whether it is a camera or a stream, whose faults are lived with.
+    var isLive = false
+    private let watchdog: Watchdog?
     private var clock = UnbrokenClock()
     /// A fault in a transport stream, which is forgiven if it turns out to be a joint between two recordings.
     private var suspicion: (error: AfterglowError, packetsLeft: Int)?
@@ -37,19 +40,22 @@ final class Demuxer: @unchecked Sendable {
 
     init(
         name: String, url: String, input: LibavInput?, format: UnsafePointer<AVInputFormat>?,
-        options: [String: String]
+        options: [String: String], watchdog: Watchdog? = nil
     ) throws {
         Libav.setUp
         var opened = avformat_alloc_context()
         opened?.pointee.pb = input?.context
+        if let watchdog { opened?.pointee.interrupt_callback = watchdog.callback }
         let status = Libav.with(options: options) { avformat_open_input(&opened, url, format, $0) }
         guard status >= 0, let opened else {
+            if let watchdog { throw watchdog.failure(status, name: name) }
             throw format == nil
                 ? Self.unknownFormat(name)
                 : AfterglowError.damaged(name, after: 0, "its index or header cannot be read")
         }
         self.name = name
         self.input = input
+        self.watchdog = watchdog
         context = opened
         guard formatName != "tty" else { throw Self.unknownFormat(name) }
         try checkIndexIsReachable()
@@ -170,7 +176,7 @@ final class Demuxer: @unchecked Sendable {
         guard status >= 0 else { throw damage(Libav.describe(status)) }
         guard let stream = context.pointee.streams[Int(packet.pointer.pointee.stream_index)] else { return packet }
         // A WAV file that was written to a pipe states no length, so its last packet always looks short.
-        if packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0, formatName != "wav" || statesLength {
+        if !isLive, packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0, formatName != "wav" || statesLength {
             suspicion = suspicion ?? (damage("a packet is incomplete"), formatName == "mpegts" ? 50 : 0)
         }
         if mayRestartClock, clock.mend(packet, of: stream) { suspicion = nil }
@@ -184,7 +190,7 @@ final class Demuxer: @unchecked Sendable {
     }
 
     /// Whether it is a broadcast format, which can be cut and joined anywhere.
-    var mayRestartClock: Bool { context.pointee.iformat.pointee.flags & AVFMT_TS_DISCONT != 0 }
+    var mayRestartClock: Bool { isLive || context.pointee.iformat.pointee.flags & AVFMT_TS_DISCONT != 0 }
 
     private var statesLength: Bool { context.pointee.duration_estimation_method == AVFMT_DURATION_FROM_STREAM }
 

@@ -23,6 +23,10 @@ final class LibavSource: FrameSource {
 
     var sound: Sound? { decoder.sound }
 
+    var waited: Double { decoder.waited }
+
+    func skip(to time: Double) { decoder.skipsTo = time }
+
     func next() throws -> VideoFrame? {
         guard var frame = held else { return nil }
         held = try decoder.next()

@@ -21,7 +21,9 @@ public struct MediaInfo: Sendable {
     /// Reads the headers, and the first frame of a video.
     public init(_ path: String) throws {
         var demuxer: Demuxer?
-        if SequenceSource.files(of: path) != nil {
+        if let live = try LiveSource(path, keepsSound: false, options: LiveOptions()) {
+            (video, demuxer) = (live.info, live.demuxer)
+        } else if SequenceSource.files(of: path) != nil {
             video = try VideoReader(path).info
         } else {
             let bytes = try ByteSource(path)
@@ -39,7 +41,7 @@ public struct MediaInfo: Sendable {
             }
         }
         container = video?.container ?? demuxer?.formatName ?? ""
-        duration = video?.isStill == true ? nil : demuxer?.duration ?? video?.duration
+        duration = video?.isStill == true || video?.isLive == true ? nil : demuxer?.duration ?? video?.duration
         sound = (demuxer?.soundStreams ?? []).map {
             SoundTrack(
                 codec: $0.codecName, sampleRate: Int($0.parameters.sample_rate),

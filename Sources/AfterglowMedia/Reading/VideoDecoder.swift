@@ -6,6 +6,10 @@ final class VideoDecoder {
     let demuxer: Demuxer
     /// The time on the container's clock that counts as zero.
     let origin: Double
+    /// Seconds spent waiting for packets.
+    private(set) var waited = 0.0
+    /// Packets are passed over, undecoded, up to the first key frame from this time on.
+    var skipsTo: Double?
     private let stream: Demuxer.Stream
     private let soundStreams: [Demuxer.Stream]
     private let codec: Codec
@@ -66,7 +70,7 @@ final class VideoDecoder {
 
     /// The next frame, with the duration that the file states for it.
     func next() throws -> VideoFrame? {
-        while let decoded = try codec.decode(from: { try demuxer.next(stream) }, reject: reject) {
+        while let decoded = try codec.decode(from: nextPacket, reject: reject) {
             let tags = decoded.pointer.pointee
             guard tags.decode_error_flags == 0, tags.flags & AV_FRAME_FLAG_CORRUPT == 0 else {
                 try reject("a frame has errors")
@@ -88,8 +92,24 @@ final class VideoDecoder {
         return nil
     }
 
+    private func nextPacket() throws -> Packet? {
+        let began = uptime()
+        defer { waited += uptime() - began }
+        while let packet = try demuxer.next(stream) {
+            if let skipsTo, let timestamp = packet.timestamp,
+                packet.pointer.pointee.flags & AV_PKT_FLAG_KEY == 0 || Double(timestamp) * stream.tick - origin < skipsTo
+            {
+                continue
+            }
+            skipsTo = nil
+            return packet
+        }
+        return nil
+    }
+
     /// A broadcast recording, like a seek, can start between key frames. Once it has begun, any error is damage.
     private func reject(_ cause: String) throws {
+        guard !demuxer.isLive else { return }
         rejectedCount += 1
         guard last == nil, hasSought || demuxer.mayRestartClock, rejectedCount < 1000 else {
             throw AfterglowError.damaged(demuxer.name, after: (last?.time ?? 0) - 0.2, cause)

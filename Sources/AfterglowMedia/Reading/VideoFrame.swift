@@ -98,6 +98,8 @@ public struct VideoInfo: Sendable {
     public var duration: Double?
     /// Whether it is a single picture with no time.
     public var isStill = false
+    /// Whether it is a camera or a stream, which does not wait for its reader.
+    public var isLive = false
 
     /// The size of the upright picture in square pixels.
     public var displaySize: Size { presentation.displaySize(of: size) }

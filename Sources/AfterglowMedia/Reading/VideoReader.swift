@@ -1,9 +1,15 @@
 import AfterglowCore
+import Synchronization
 
 /// One kind of input, which gives its frames in order.
 protocol FrameSource: AnyObject {
     var info: VideoInfo { get }
     var sound: Sound? { get }
+    var liveSound: LiveSound? { get }
+    /// The seconds so far that it has had nothing to give, if it can tell that from its own work.
+    var waited: Double { get }
+    /// Lets it leave out frames up to a time, if that saves work.
+    func skip(to time: Double)
     /// Moves to the frame shown at `time` or, if that is cheaper, to any earlier one. Past the end, to the last.
     func seek(to time: Double) throws
     /// Allows frames to come smaller, down to this upright size.
@@ -13,6 +19,9 @@ protocol FrameSource: AnyObject {
 
 extension FrameSource {
     var sound: Sound? { nil }
+    var liveSound: LiveSound? { nil }
+    var waited: Double { 0 }
+    func skip(to time: Double) {}
     func allowShrinking(to size: Size) {}
 }
 
@@ -26,16 +35,24 @@ public final class VideoReader: @unchecked Sendable {
     public private(set) var reached = 0.0
     private let source: any FrameSource
     private var skipsTo = -Double.infinity
+    private var pacer: Pacer?
+    private var skippedTo = -Double.infinity
+    private let drops = Atomic(0)
 
     /// - Parameters:
-    ///   - path: A file, `-` for standard input, or a sequence such as `name%04d.png`.
+    ///   - path: A file, `-` for standard input, a sequence such as `name%04d.png`, a camera or an address.
     ///   - keepsSound: Whether the sound is collected for a `VideoWriter`, which must then be given `sound`.
     ///   - sequenceRate: The frame rate of numbered pictures.
     ///   - allocator: Where frames go that no decoder owns.
+    ///   - live: For a camera or an address.
     public convenience init(
         _ path: String, keepsSound: Bool = false, sequenceRate: Ratio = .defaultFrameRate,
-        allocator: any Allocator = MemoryPool()
+        allocator: any Allocator = MemoryPool(), live: LiveOptions = LiveOptions()
     ) throws {
+        if let source = try LiveSource(path, keepsSound: keepsSound, options: live) {
+            self.init(source, name: Address.shown(path))
+            return
+        }
         if let files = SequenceSource.files(of: path) {
             guard !files.isEmpty else { throw AfterglowError("\(path): the sequence has no file numbered 1") }
             try self.init(pictures: files, rate: sequenceRate, allocator: allocator)
@@ -70,6 +87,20 @@ public final class VideoReader: @unchecked Sendable {
     /// The sound, if there is any and it was asked for. Take it after any `seek(to:)`.
     public var sound: Sound? { source.sound }
 
+    /// The sound of a camera or an address, which comes in the place of `sound`.
+    public var liveSound: LiveSound? { source.liveSound }
+
+    /// Whether a name is that of a camera or an address.
+    public static func mayBeLive(_ path: String) -> Bool { Address(path) != nil || Devices.isCamera(path) }
+
+    /// From `start` on, frames come in real time, and some are dropped if they are not taken fast enough.
+    public func keepTime(from start: Double = 0, _ options: LiveOptions = LiveOptions()) {
+        pacer = Pacer(options, waitsForFrames: !info.isLive || info.container == "hls", start: start)
+    }
+
+    /// How many frames were dropped to keep time. Any thread may ask.
+    public var droppedCount: Int { drops.load(ordering: .relaxed) }
+
     /// Lets a still decode smaller and faster, but to no less than is needed to draw it upright at `size`.
     public func allowShrinking(to size: Size) { source.allowShrinking(to: size) }
 
@@ -81,11 +112,25 @@ public final class VideoReader: @unchecked Sendable {
 
     /// The next frame, or nil at the end of an input that was whole.
     public func next() throws -> VideoFrame? {
-        while let frame = try naming(name, source.next) {
+        while true {
+            let (began, waitedBefore) = (uptime(), source.waited)
+            guard let frame = try naming(name, source.next) else { return nil }
             reached = frame.end
-            guard skipsTo > 0, frame.isOver(at: skipsTo) else { return frame }
+            if skipsTo > 0, frame.isOver(at: skipsTo) { continue }
+            // Raw video takes no decoding, so all of its time is waiting.
+            if admit(frame, waited: source is Y4MSource ? uptime() - began : source.waited - waitedBefore) { return frame }
         }
-        return nil
+    }
+
+    private func admit(_ frame: VideoFrame, waited: Double) -> Bool {
+        guard pacer?.admit(frame.time, waited: waited) == false, let debt = pacer?.debt else { return true }
+        drops.add(1, ordering: .relaxed)
+        // When dropping decoded frames has not been enough, the decoder leaves out whole runs.
+        if debt > 4 * Pacer.tolerance, frame.time > skippedTo {
+            skippedTo = frame.time + debt - Pacer.tolerance
+            source.skip(to: skippedTo)
+        }
+        return false
     }
 
     /// The frame shown at `time`.

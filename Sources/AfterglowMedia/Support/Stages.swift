@@ -13,14 +13,18 @@ private final class Channel<Element: Sendable>: Sendable {
     private let filled = DispatchSemaphore(value: 0)
     private let free = DispatchSemaphore(value: 0)
 
+    private let capacity: Int
+
     init(capacity: Int) {
+        self.capacity = max(capacity, 1)
         // Dispatch traps if a semaphore is freed below its first value, so the room is added afterwards.
-        for _ in 0..<max(capacity, 1) { free.signal() }
+        for _ in 0..<self.capacity { free.signal() }
     }
 
     var error: (any Error)? { state.withLock { $0.error } }
 
-    var count: Int { state.withLock { $0.elements.count } }
+    /// Whether `reserve()` would wait.
+    var isFull: Bool { state.withLock { !$0.isClosed && $0.elements.count >= capacity } }
     /// Whether `receive()` would return at once.
     var isReady: Bool { state.withLock { $0.isClosed || !$0.elements.isEmpty } }
 
@@ -107,8 +111,8 @@ public final class WriteBehind<Element: Sendable>: Sendable {
         queue.sync {}
     }
 
-    /// How many elements wait for the consumer.
-    public var backlog: Int { channel.count }
+    /// Whether `send(_:)` would wait.
+    public var isFull: Bool { channel.isFull }
 
     /// Waits for room in the queue. Throws what an earlier element's consumer threw.
     public func send(_ element: Element) throws {

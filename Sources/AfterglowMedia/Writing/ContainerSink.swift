@@ -3,13 +3,17 @@ import CLibav
 
 /// Encodes video into a container, beside the sound that goes with it.
 final class ContainerSink: FrameSink {
+    /// Seconds between the key frames of a stream, which is the longest that a new viewer waits.
+    static let keyFramePeriod = 2.0
+
     let notes: [String]
     private let muxer: Muxer
     private let encoder: Codec
     private let stream: Demuxer.Stream
-    private let tracks: [SoundTrack]
+    private let tracks: [any Track]
     private let sound: Sound?
-    private let span: Span
+    private var span: Span
+    private var nextKeyFrame = 0.0
     /// The time on the source's clock at which the output starts.
     private var start: Double?
     private var end = 0.0
@@ -17,13 +21,12 @@ final class ContainerSink: FrameSink {
     /// How long each frame that is still in the encoder lasts, by timestamp. Encoders do not pass that on.
     private var durations: [Int64: Int64] = [:]
 
-    /// - Parameter options: Added to the encoder's own.
     init(
-        _ muxer: Muxer, codec: Encoding.Codec, format: PixelFormat, settings: VideoWriter.Settings, sound: Sound?,
-        options extra: [String: String] = [:]
+        _ muxer: Muxer, codec: Encoding.Codec, format: PixelFormat, settings: VideoWriter.Settings, sound: Sound?
     ) throws {
         guard let layout = format.libav else { throw AfterglowError("\(muxer.name): \(format) cannot be encoded") }
         let (name, options) = Self.encoder(for: codec, settings.encoding, format: format)
+        let extra = muxer.type.isStream ? Self.streamOptions(settings) : [:]
         self.muxer = muxer
         self.sound = sound
         span = settings.span
@@ -41,15 +44,25 @@ final class ContainerSink: FrameSink {
         stream.pointee.avg_frame_rate = settings.frameRate.rational
         // Apple's players take HEVC only under this tag, "hvc1".
         if codec == .hevc, muxer.type != .mkv { stream.pointee.codecpar.pointee.codec_tag = 0x3163_7668 }
-        tracks =
-            try sound.map { sound in
-                try sound.streams.map {
-                    try SoundTrack($0, of: sound, to: muxer, isLossless: settings.encoding.isLossless)
-                }
-            } ?? []
+        let isLossless = settings.encoding.isLossless
+        let stored = try sound.map { sound in
+            try sound.streams.prefix(muxer.type.isStream ? 1 : .max).map {
+                try SoundTrack($0, of: sound, to: muxer, isLossless: isLossless)
+            }
+        }
+        if muxer.type.isStream, let sound { sound.streams.dropFirst().forEach(sound.demuxer.drop) }
+        tracks = try stored ?? settings.liveSound.map { [try LiveTrack($0, to: muxer, isLossless: isLossless)] } ?? []
         try muxer.start()
         let details = options.filter { ["crf", "preset", "qp"].contains($0.key) }.map { "\($0) \($1)" }.sorted()
         notes = [(["encoder: \(name)"] + details).joined(separator: ", ")] + tracks.map(\.note)
+    }
+
+    /// Key frames come only when they are asked for. The bit rate is capped at about 6 Mbit/s for 1080p at 30 fps.
+    private static func streamOptions(_ settings: VideoWriter.Settings) -> [String: String] {
+        let pixels = Double(settings.size.width * settings.size.height) * min(settings.frameRate.value, 120)
+        let cap = "\(Int(saturating: min(500_000 + 0.09 * pixels, 1e8)))"
+        let options = ["forced-idr": "1", "sc_threshold": "0", "g": "100000", "maxrate": cap, "bufsize": cap]
+        return settings.live == nil ? options : options.merging(["tune": "zerolatency"]) { $1 }
     }
 
     /// A unit that divides `timeBase` and is at most a millisecond, so that a frame can be cut short.
@@ -89,6 +102,10 @@ final class ContainerSink: FrameSink {
         let picture = try LibavFrame(sharing: frame.frame, as: context.pix_fmt)
         lastTimestamp = max(timestamp(frame.time), lastTimestamp + 1)
         picture.pointer.pointee.pts = lastTimestamp
+        if muxer.type.isStream, frame.time - start >= nextKeyFrame {
+            picture.pointer.pointee.pict_type = AV_PICTURE_TYPE_I
+            nextKeyFrame = (((frame.time - start) / Self.keyFramePeriod).rounded(.down) + 1) * Self.keyFramePeriod
+        }
         // ProRes writes these into each frame's header.
         picture.pointer.pointee.colorspace = context.colorspace
         picture.pointer.pointee.color_range = context.color_range
@@ -106,10 +123,12 @@ final class ContainerSink: FrameSink {
         try muxer.write(packet, to: stream, timeBase: encoder.context.pointee.time_base)
     }
 
+    func cutSound() { span.end = end }
+
     func finish() throws {
         try encoder.encode(nil, send)
         sound?.releaseVideo()
-        let last = span.end <= end + 0.1 ? end : span.end
+        let last = span.end <= end + 0.1 || sound == nil ? end : span.end
         for track in tracks { try track.advance(from: start ?? 0, to: last, isFinal: true) }
         try muxer.finish()
     }

@@ -29,10 +29,15 @@ public struct Encoding: Hashable, Sendable {
 
 /// A kind of file that can be written.
 public enum FileFormat: String, CaseIterable, Sendable {
-    case mp4, mov, mkv, webm, y4m, gif, png, jpeg, webp, tiff
+    case mp4, mov, mkv, webm, flv, m3u8, y4m, gif, png, jpeg, webp, tiff
 
-    /// The format that a name's extension stands for, in any letter case. `-` is Y4M.
+    /// The format that a name's extension stands for, in any letter case. `-` is Y4M, and an address FLV.
     public init(path: String) throws {
+        if let address = Address(path) {
+            _ = try address.url(toWrite: true)
+            self = .flv
+            return
+        }
         let name = path.split(separator: "/").last ?? ""
         let ending = name.lastIndex(of: ".").map { name[$0...].dropFirst().lowercased() } ?? ""
         guard
@@ -55,7 +60,15 @@ public enum FileFormat: String, CaseIterable, Sendable {
     public var isStill: Bool { [.png, .jpeg, .webp, .tiff].contains(self) }
 
     /// Whether a file can hold sound.
-    public var holdsSound: Bool { [.mp4, .mov, .mkv, .webm].contains(self) }
+    public var holdsSound: Bool { isStream || [.mp4, .mov, .mkv, .webm].contains(self) }
+
+    /// Whether viewers can join it midway, for which it needs regular key frames and a bounded bit rate.
+    public var isStream: Bool { self == .flv || self == .m3u8 }
+
+    /// What encodes sound that cannot be copied into it.
+    func soundEncoder(isLossless: Bool) -> String {
+        self == .webm ? "libopus" : !isLossless ? "aac" : self == .mkv ? "flac" : "alac"
+    }
 
     /// The codec of a container; nil for stills, GIF and Y4M.
     public func codec(_ encoding: Encoding, hasAlpha: Bool) throws -> Encoding.Codec? {
@@ -65,12 +78,16 @@ public enum FileFormat: String, CaseIterable, Sendable {
             case .mov: hasAlpha ? [.prores, .h264, .hevc] : [.h264, .hevc, .prores]
             case .mkv: encoding.isLossless ? [.ffv1, .h264, .hevc, .vp9] : Encoding.Codec.allCases
             case .webm: [.vp9]
+            case .flv, .m3u8: [.h264]
             default: []
             }
         if let codec = encoding.codec, !allowed.contains(codec) {
             let choices =
                 allowed.isEmpty ? "takes no codec" : "takes " + allowed.map(\.rawValue).joined(separator: ", ")
             throw AfterglowError("--codec \(codec) does not go in .\(self), which \(choices)", kind: .usage)
+        }
+        if isStream, encoding.isLossless || encoding.isDeep {
+            throw AfterglowError("players take streams only in 8 bits and with loss. Use .mkv.", kind: .usage)
         }
         let codec = encoding.codec ?? allowed.first
         if encoding.isLossless, self == .jpeg || self == .gif || codec == .prores {
@@ -121,7 +138,7 @@ public enum FileFormat: String, CaseIterable, Sendable {
 
     /// The nearest size that the file can have. Subsampled H.264 and HEVC lose an odd last row or column.
     public func size(nearest size: Size, format: PixelFormat) -> Size {
-        guard [.mp4, .mov, .mkv].contains(self), format.subsampling.width > 1 else { return size }
+        guard isStream || [.mp4, .mov, .mkv].contains(self), format.subsampling.width > 1 else { return size }
         return Size(width: max(size.width & ~1, 2), height: max(size.height & ~1, 2))
     }
 

@@ -8,6 +8,24 @@ final class Muxer {
     let context: UnsafeMutablePointer<AVFormatContext>
     private let file: OutputFile?
     private let options: [String: String]
+    private let watchdog: Watchdog?
+    private var playlist: Playlist?
+    /// With a relay, this muxer only describes the streams, and each of the relay's connections has one of its own.
+    private var relay: Relay?
+
+    /// Opens a file, a playlist or an address.
+    convenience init(_ path: String, type: FileFormat, live: LiveOptions?, policy: OutputPolicy) throws {
+        if let address = Address(path) {
+            try self.init(name: "\(address)", url: nil, format: "flv", type: type, file: nil, options: [:])
+            relay = Relay(address, options: live ?? LiveOptions())
+        } else if type == .m3u8 {
+            let playlist = try Playlist(path, isLive: live != nil, policy: policy)
+            try self.init(name: path, url: playlist.url, format: "hls", type: type, file: nil, options: playlist.options)
+            self.playlist = playlist
+        } else {
+            try self.init(OutputFile(path, policy: policy), type: type)
+        }
+    }
 
     convenience init(_ file: OutputFile, type: FileFormat) throws {
         // The index goes first, so that the file plays while it downloads. A pipe cannot go back to put it there.
@@ -19,9 +37,8 @@ final class Muxer {
     }
 
     /// - Parameter type: The kind of file whose rules for sound apply.
-    init(name: String, url: String, format: String, type: FileFormat, file: OutputFile?, options: [String: String])
-        throws
-    {
+    init(name: String, url: String?, format: String, type: FileFormat, file: OutputFile?, options: [String: String], watchdog: Watchdog? = nil
+    ) throws {
         Libav.setUp
         var made: UnsafeMutablePointer<AVFormatContext>?
         try Libav.check(avformat_alloc_output_context2(&made, nil, format, url), "\(name): cannot write \(format)")
@@ -30,11 +47,16 @@ final class Muxer {
         self.type = type
         self.file = file
         self.options = options
-        guard context.pointee.oformat.pointee.flags & AVFMT_NOFILE == 0 else { return }
-        try check(Libav.with(options: options) { avio_open2(&context.pointee.pb, url, AVIO_FLAG_WRITE, nil, $0) })
+        self.watchdog = watchdog
+        guard let url, context.pointee.oformat.pointee.flags & AVFMT_NOFILE == 0 else { return }
+        var interrupt = watchdog?.callback ?? AVIOInterruptCB()
+        let status = Libav.with(options: options) { avio_open2(&context.pointee.pb, url, AVIO_FLAG_WRITE, &interrupt, $0) }
+        if status < 0, let watchdog { throw watchdog.failure(status, name: name) }
+        try check(status)
     }
 
     deinit {
+        relay = nil
         avio_closep(&context.pointee.pb)
         avformat_free_context(context)
     }
@@ -62,20 +84,28 @@ final class Muxer {
     }
 
     /// Writes the header, once all streams are added. Their time bases may change.
-    func start() throws { try check(Libav.with(options: options) { avformat_write_header(context, $0) }) }
+    func start() throws {
+        if let relay {
+            return try relay.start(streams: (0..<Int(context.pointee.nb_streams)).compactMap { context.pointee.streams[$0] })
+        }
+        try check(Libav.with(options: options) { avformat_write_header(context, $0) })
+    }
 
     /// Takes over a packet whose times are in `timeBase`.
     func write(_ packet: Packet, to stream: Demuxer.Stream, timeBase: AVRational) throws {
         av_packet_rescale_ts(packet.pointer, timeBase, stream.pointee.time_base)
         packet.pointer.pointee.stream_index = stream.pointee.index
         packet.pointer.pointee.pos = -1
+        if let relay { return try relay.send(packet) }
         try check(av_interleaved_write_frame(context, packet.pointer))
     }
 
     func finish() throws {
+        if let relay { return try relay.finish() }
         try check(av_write_trailer(context))
         try check(avio_closep(&context.pointee.pb))
         try file?.commit()
+        try playlist?.commit()
     }
 
     private func check(_ status: Int32) throws { try Libav.check(status, "\(name): cannot write") }

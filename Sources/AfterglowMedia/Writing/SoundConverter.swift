@@ -1,11 +1,9 @@
 import AfterglowCore
 import CLibav
 
-/// Decodes sound and encodes it again, trimmed or padded to the sample so that it stays where its timestamps put it.
+/// Encodes sound of any format, trimmed or padded to the sample so that it stays where its timestamps put it.
 final class SoundConverter {
     let encoder: Codec
-    private let decoder: Codec
-    private let source: Demuxer.Stream
     private let file: String
     private let queue: OpaquePointer
     private var resampler: OpaquePointer?
@@ -15,11 +13,8 @@ final class SoundConverter {
     private var queuedCount = 0
     private var encodedCount = 0
 
-    init(_ source: Demuxer.Stream, file: String, encoder name: String, for muxer: Muxer) throws {
-        self.source = source
+    init(rate: Int32, channels: Int32, file: String, encoder name: String, for muxer: Muxer) throws {
         self.file = file
-        decoder = try Codec(decoding: source, file: file)
-        let (rate, channels) = (source.parameters.sample_rate, min(source.parameters.ch_layout.nb_channels, 8))
         let isLossless = name == "flac" || name == "alac"
         let keepsRate = isLossless || (name == "aac" && [22050, 24000, 32000, 44100].contains(rate))
         let formats = ["aac": AV_SAMPLE_FMT_FLTP, "libopus": AV_SAMPLE_FMT_FLT, "flac": AV_SAMPLE_FMT_S32]
@@ -41,33 +36,27 @@ final class SoundConverter {
         av_audio_fifo_free(queue)
     }
 
-    /// Converts one packet, or ends the track for nil.
-    /// - Parameters:
-    ///   - origin: The time on the container's clock, in seconds, at which the output starts.
-    ///   - length: Seconds of output after which the rest is cut.
-    func convert(_ packet: Packet?, origin: Double, length: Double, _ send: (Packet, AVRational) throws -> Void) throws
-    {
+    /// How much sound it has been given.
+    var seconds: Double { Double(queuedCount) / Double(encoder.context.pointee.sample_rate) }
+
+    /// Encodes what it has of the first `length` seconds, and ends the track if that is final.
+    func encode(upTo length: Double, isFinal: Bool, _ send: (Packet, AVRational) throws -> Void) throws {
         let output = encoder.context.pointee
-        let isGood = try decoder.decode(packet) { try resample($0, origin: origin) }
-        // The first packets of a stream that was joined midway lack what came before them.
-        guard isGood || queuedCount == 0 else {
-            throw AfterglowError.damaged(
-                file, after: Double(encodedCount) / Double(output.sample_rate), "its sound has errors")
-        }
-        if packet == nil, resampler != nil { try enqueue(nil) }
+        if isFinal, resampler != nil { try enqueue(nil) }
         let limit = Int(saturating: length * Double(output.sample_rate))
         let block = Int(output.frame_size > 0 ? output.frame_size : 1024)
-        while case let left = min(queuedCount, limit) - encodedCount, left >= (packet == nil ? 1 : block) {
+        while case let left = min(queuedCount, limit) - encodedCount, left >= (isFinal ? 1 : block) {
             let frame = try emptyFrame(samples: Int32(min(left, block)))
             av_audio_fifo_read(queue, frame.field(\.data), frame.pointer.pointee.nb_samples)
             frame.pointer.pointee.pts = Int64(encodedCount)
             encodedCount += min(left, block)
             try encoder.encode(frame) { try send($0, output.time_base) }
         }
-        if packet == nil { try encoder.encode(nil) { try send($0, output.time_base) } }
+        if isFinal { try encoder.encode(nil) { try send($0, output.time_base) } }
     }
 
-    private func resample(_ frame: LibavFrame, origin: Double) throws {
+    /// Takes samples that start some seconds into the output or, for nil, where the last ones ended.
+    func add(_ frame: LibavFrame, at time: Double?) throws {
         let (fields, output) = (frame.pointer.pointee, encoder.context)
         if input != [fields.sample_rate, fields.format, fields.ch_layout.nb_channels] {
             input = [fields.sample_rate, fields.format, fields.ch_layout.nb_channels]
@@ -80,10 +69,9 @@ final class SoundConverter {
             av_opt_set_int(UnsafeMutableRawPointer(resampler), "first_pts", first, 0)
             try Libav.check(resampler == nil ? -EINVAL : swr_init(resampler), "\(file): cannot convert its sound")
         }
-        if let timestamp = frame.timestamp {
-            let time = Double(timestamp) * source.tick - origin
+        if let time {
             // swresample holds a gap in memory, so one of over ten minutes is taken for a broken clock and closed.
-            if abs(time - Double(queuedCount) / Double(output.pointee.sample_rate)) < 600 {
+            if abs(time - seconds) < 600 {
                 swr_next_pts(resampler, Int64(time * Double(fields.sample_rate) * Double(output.pointee.sample_rate)))
             }
         }

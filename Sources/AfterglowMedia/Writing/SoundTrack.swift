@@ -31,8 +31,16 @@ public struct Sound: @unchecked Sendable {
     }
 }
 
+/// Sound on its way into a container.
+protocol Track {
+    /// What was decided, for people.
+    var note: String { get }
+    /// Writes the sound up to `end`, for an output that starts at `start`. Both are seconds on the source's clock.
+    func advance(from start: Double, to end: Double, isFinal: Bool) throws
+}
+
 /// Carries one track of sound into a container: copied if the container's players take its codec, else encoded again.
-final class SoundTrack {
+final class SoundTrack: Track {
     /// Seconds before the start that a decoder needs to have settled by then.
     private static let runUp = 0.1
 
@@ -41,6 +49,7 @@ final class SoundTrack {
     private let source: Demuxer.Stream
     private let muxer: Muxer
     private let target: Demuxer.Stream
+    private let decoder: Codec?
     private let converter: SoundConverter?
     /// A packet that was read but is not due yet.
     private var waiting: Packet?
@@ -59,16 +68,18 @@ final class SoundTrack {
             case .webm: ["opus", "vorbis"].contains(codec)
             case .mkv: isPlain || (common + ["opus", "vorbis", "flac", "dts"]).contains(codec)
             case .mov: isPlain || common.contains(codec)
+            case .flv, .m3u8: codec == "aac"
             default: common.contains(codec)
             }
         if isCopied {
-            converter = nil
+            (decoder, converter) = (nil, nil)
             target = try muxer.addStream(copying: source)
             note = "sound: \(codec), copied"
         } else {
-            let name = muxer.type == .webm ? "libopus" : !isLossless ? "aac" : muxer.type == .mkv ? "flac" : "alac"
-            let converter = try SoundConverter(source, file: sound.demuxer.name, encoder: name, for: muxer)
+            let name = muxer.type.soundEncoder(isLossless: isLossless)
+            let converter = try SoundConverter(rate: source.parameters.sample_rate, channels: source.parameters.ch_layout.nb_channels, file: sound.demuxer.name, encoder: name, for: muxer)
             self.converter = converter
+            decoder = try Codec(decoding: source, file: sound.demuxer.name)
             target = try muxer.addStream(for: converter.encoder)
             note = "sound: \(codec), encoded again by \(name)"
         }
@@ -76,7 +87,6 @@ final class SoundTrack {
         if let language = source.tag("language") { av_dict_set(&target.pointee.metadata, "language", language, 0) }
     }
 
-    /// Writes the sound up to `end`, for an output that starts at `start`. Both are seconds on the source's clock.
     func advance(from start: Double, to end: Double, isFinal: Bool) throws {
         // While the video is being read on another thread, only the packets that it has passed are taken.
         let mayRead = isFinal || sound.video == nil
@@ -92,16 +102,28 @@ final class SoundTrack {
             // MP4 hides the run-up behind an edit list. Matroska would play it, and shift the picture to match.
             let hidesRunUp = converter != nil || start <= 0 || muxer.type == .mp4 || muxer.type == .mov
             guard time + length > start - (hidesRunUp ? Self.runUp : 0) else { continue }
-            if let converter {
-                try converter.convert(
-                    packet, origin: sound.origin + start, length: isFinal ? end - start : .infinity, send)
+            if converter != nil {
+                try convert(packet, start: start, length: isFinal ? end - start : .infinity)
             } else {
                 try copy(packet, at: time - start)
             }
         }
         guard isFinal else { return }
         sound.demuxer.drop(source)
-        try converter?.convert(nil, origin: sound.origin + start, length: end - start, send)
+        try convert(nil, start: start, length: end - start)
+    }
+
+    /// Converts one packet, or ends the track for nil. What lies beyond `length` seconds of output is cut.
+    private func convert(_ packet: Packet?, start: Double, length: Double) throws {
+        guard let decoder, let converter else { return }
+        let isGood = try decoder.decode(packet) {
+            try converter.add($0, at: $0.timestamp.map { Double($0) * source.tick - (sound.origin + start) })
+        }
+        // The first packets of a stream that was joined midway lack what came before them.
+        guard isGood || converter.seconds == 0 else {
+            throw AfterglowError.damaged(sound.demuxer.name, after: converter.seconds, "its sound has errors")
+        }
+        try converter.encode(upTo: length, isFinal: packet == nil, send)
     }
 
     private func copy(_ packet: Packet, at time: Double) throws {

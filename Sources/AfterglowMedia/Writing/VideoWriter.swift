@@ -6,6 +6,12 @@ protocol FrameSink: AnyObject {
     func write(_ frame: VideoFrame) throws
     /// Ends the output and puts it in place.
     func finish() throws
+    /// Makes the sound end with the last frame.
+    func cutSound()
+}
+
+extension FrameSink {
+    func cutSound() {}
 }
 
 /// Writes frames as a video, a numbered sequence or one picture. The output appears at `finish()`, or never.
@@ -26,6 +32,10 @@ public final class VideoWriter: @unchecked Sendable {
         public var encoding = Encoding()
         /// The part of the source that the frames cover. Where it is open, sound may outlast them.
         public var span = Span()
+        /// Set if frames come in real time. A playlist is then published as it grows.
+        public var live: LiveOptions?
+        /// Sound that comes while the frames do.
+        public var liveSound: LiveSound?
 
         public init(size: Size) { self.size = size }
     }
@@ -40,12 +50,12 @@ public final class VideoWriter: @unchecked Sendable {
     private let sink: any FrameSink
     private var frameCount = 0
 
-    /// - Parameter path: A file, `-` for Y4M on standard output, or a sequence such as `name%04d.png`.
+    /// - Parameter path: A file, `-` for Y4M on standard output, a sequence such as `name%04d.png`, or an RTMP address.
     public convenience init(
         _ path: String, settings: Settings, sound: Sound? = nil, policy: OutputPolicy = OutputPolicy()
     ) throws {
         let type = try FileFormat(path: path)
-        try naming(path) { try Frame.check(settings.size) }
+        try naming(Address.shown(path)) { try Frame.check(settings.size) }
         let format = try type.pixelFormat(
             size: settings.size, source: settings.source, hasAlpha: settings.hasAlpha, encoding: settings.encoding)
         var settings = settings
@@ -53,7 +63,7 @@ public final class VideoWriter: @unchecked Sendable {
         let sink: any FrameSink
         var notes: [String] = []
         if let codec = try type.codec(settings.encoding, hasAlpha: settings.hasAlpha) {
-            let muxer = try Muxer(OutputFile(path, policy: policy), type: type)
+            let muxer = try Muxer(path, type: type, live: settings.live, policy: policy)
             let container = try ContainerSink(muxer, codec: codec, format: format, settings: settings, sound: sound)
             (sink, notes) = (container, container.notes)
         } else if type == .y4m {
@@ -64,7 +74,7 @@ public final class VideoWriter: @unchecked Sendable {
         } else {
             sink = try PictureSink(path, type: type, encoding: settings.encoding, policy: policy)
         }
-        self.init(sink, name: path, size: settings.size, format: format, notes: notes)
+        self.init(sink, name: Address.shown(path), size: settings.size, format: format, notes: notes)
     }
 
     init(_ sink: any FrameSink, name: String, size: Size, format: PixelFormat, notes: [String]) {
@@ -89,7 +99,9 @@ public final class VideoWriter: @unchecked Sendable {
     }
 
     /// Writes what is left, with the rest of the sound, and puts the output in place.
-    public func finish() throws {
+    /// - Parameter early: Whether the source had more to give. Its sound then ends with the last frame.
+    public func finish(early: Bool = false) throws {
+        if early { sink.cutSound() }
         guard frameCount > 0 else { throw AfterglowError("\(name): there were no frames to write") }
         try sink.finish()
     }
