@@ -13,6 +13,7 @@ final class PassTracer {
     private var sources: [Pass.Source] = []
     private var buffers: [Pass.Source: Buffer] = [:]
     private var computed: [Request: Pixel] = [:]
+    private var blocks: [Request: [Pixel]] = [:]
     private var fused: Set<Int> = []
 
     /// - Parameters:
@@ -86,6 +87,15 @@ final class PassTracer {
         sources.append(source)
         buffers[source] = tracer?.addInput(layout, sizedLike: twin.flatMap { buffers[$0] })
         return buffers[source]
+    }
+
+    /// What `make` gives for a node's block, which is traced only once while its values can be used.
+    func pixels(of index: Int, inBlock block: Position, make: () -> [Pixel]) -> [Pixel] {
+        let request = Request(node: index, position: block.values)
+        if let known = blocks[request], known.values.allSatisfy({ tracer?.canUse($0) == true }) { return known }
+        let made = make()
+        blocks[request] = made
+        return made
     }
 
     func fail(_ reason: String) { tracer?.fail(reason) }

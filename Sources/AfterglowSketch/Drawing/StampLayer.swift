@@ -20,15 +20,21 @@ struct StampLayer: Effect {
     }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        let (own, point) = (tile(of: position), position.center)
-        return sharing(own.x) { column in
-            let tile = Position(x: column, y: own.y)
-            let start = starts.whole(at: tile)
-            return loop(counts.whole(at: tile), from: Pixel.clear) { index, behind in
-                let row = lists.whole(at: start + index)
-                let fields = (0..<Stamps.Record.width).map { stamps.real(at: Position(x: Whole($0), y: row)) }
-                let (color, coverage) = stamp(fields, at: point)
-                return behind * (1 - coverage) + color * coverage
+        together(at: position) { positions in
+            let own = tile(of: positions[0])
+            return sharing(own.x) { column in
+                let tile = Position(x: column, y: own.y)
+                let start = starts.whole(at: tile)
+                // Going from front to back, each pixel carries its color so far and how much of it is still open.
+                let blank = positions.map { _ in Pair(Pixel.clear, Real(1)) }
+                return loop(counts.whole(at: tile), from: blank) { index, sums in
+                    let row = lists.whole(at: start + index)
+                    let fields = (0..<Stamps.Record.width).map { stamps.real(at: Position(x: Whole($0), y: row)) }
+                    return zip(positions, sums).map { position, sum in
+                        let (color, coverage) = stamp(fields, at: position.center)
+                        return Pair(sum.first + color * (sum.second * coverage), sum.second - sum.second * coverage)
+                    }
+                }.map(\.first)
             }
         }
     }
@@ -46,7 +52,7 @@ struct StampLayer: Effect {
         let color = Pixel(components: Array(fields[6...]))
         let local = Vector2(offset.x * first + offset.y * second, offset.y * first - offset.x * second)
         switch shape {
-        case .disc: return (color, (first - second * dot(offset, offset)).clamped(0, 1))
+        case .disc: return (color, (first - second * offset.y.squared - second * offset.x.squared).saturated)
         case .picture: return (color, Brush.coverage(at: local, level: Whole(truncating: detail), in: brush) * opacity)
         case .heart:
             let depth = Self.depthInHeart(local) * detail

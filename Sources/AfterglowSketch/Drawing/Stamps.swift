@@ -78,13 +78,13 @@ struct Stamps {
             for tile in run.tiles { counts[Int(tile)] += 1 }
         }
         var total: Int32 = 0
-        // Each starts as its list's end, and moves to its start as the list is filled from the back.
+        // Each starts as its list's end, and moves to its start as the list is filled, which puts the front stamp first.
         var starts = counts.map { count in
             total += count
             return total
         }
         var lists = [Int32](repeating: 0, count: Int(total))
-        for run in runs.reversed() {
+        for run in runs {
             for tile in run.tiles {
                 starts[Int(tile)] -= 1
                 lists[Int(starts[Int(tile)])] = run.stamp
