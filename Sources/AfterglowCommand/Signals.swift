@@ -5,8 +5,8 @@ import Synchronization
 
 /// Makes Ctrl-C and its kin leave no half-written file behind.
 enum Signals {
-    /// Asked first when a signal comes. If it returns true it has begun an orderly end, and the process goes on; the
-    /// next signal then ends it at once.
+    /// Asked first when a signal comes. If it returns true it has begun an orderly end, and the process goes on; a
+    /// signal a second later then ends it at once.
     static let orderlyEnd = Mutex<(@Sendable () -> Bool)?>(nil)
 
     /// Call this before any thread starts, so that all inherit the mask and one thread receives the signals.
@@ -26,7 +26,12 @@ enum Signals {
         pthread_sigmask(SIG_BLOCK, &set, nil)
         DispatchQueue(label: "afterglow.signals").async { [set] in
             var (set, number) = (set, Int32(0))
-            repeat { sigwait(&set, &number) } while orderlyEnd.withLock({ $0.take() })?() == true
+            sigwait(&set, &number)
+            if orderlyEnd.withLock({ $0 })?() == true {
+                // One wish often comes twice, as from `timeout`, which signals the process and then its group.
+                let deadline = uptime() + 1
+                repeat { sigwait(&set, &number) } while uptime() < deadline
+            }
             Console.clearProgress()
             OutputFile.discardDrafts {
                 pthread_sigmask(SIG_UNBLOCK, &set, nil)

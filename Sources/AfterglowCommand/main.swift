@@ -30,7 +30,10 @@ func run(_ words: [String]) -> Int32 {
         // A message may quote a word that holds a stream's key.
         let message = words.reduce("\(error)") { message, word in
             guard let scheme = word.firstRange(of: "://") else { return message }
-            let address = String(word[(word[..<scheme.lowerBound].lastIndex { !$0.isLetter }.map(word.index(after:)) ?? word.startIndex)...])
+            let address = String(
+                word[
+                    (word[..<scheme.lowerBound].lastIndex { !$0.isLetter }.map(word.index(after:)) ?? word.startIndex)...
+                ])
             guard case let shown = Address.shown(address), !message.contains(shown) else { return message }
             return message.split(separator: address, omittingEmptySubsequences: false).joined(separator: shown)
         }

@@ -113,7 +113,7 @@ public final class Job: @unchecked Sendable {
         let output = try openOutput(for: footage)
         do {
             while let shot = try footage.next() { try output.add(shot) }
-        } catch where isLive && frameCount > 0 && !wasCancelled {
+        } catch  where isLive && frameCount > 0 && !wasCancelled {
             // What has been recorded cannot be had again.
             guard (try? output.finish(early: true)) != nil else { throw error }
             // Ctrl-C also ends the program that feeds a pipe, perhaps within a frame.

@@ -1,5 +1,6 @@
 import AfterglowCore
 import CLibav
+import Glibc
 import Synchronization
 
 /// How a live source or output behaves. Its closures are called from any thread.

@@ -100,7 +100,8 @@ final class LiveSource: FrameSource {
         let opened = options.reconnect(name) {
             let left = began + options.retry - uptime()
             return try Self.open(
-                connect, keepsSound: keepsSound, canEnd: endsWithData, within: left.clamped(to: 1...20), options: options)
+                connect, keepsSound: keepsSound, canEnd: endsWithData, within: left.clamped(to: 1...20),
+                options: options)
         }
         guard var (link, frame) = opened, link.decoder.demuxer.isLive else {
             if !options.isStopped() { options.report("\(name): the source is gone, so the output ends here") }
@@ -153,7 +154,8 @@ private final class Microphone: Sendable {
     init(_ device: String, into sound: LiveSound, options: LiveOptions) throws {
         let origin = Double(av_gettime()) / 1e6
         let watchdog = Watchdog(allowing: .infinity)
-        let demuxer = try (try? Devices.open(device, driver: "alsa", options: [:], watchdog: watchdog))
+        let demuxer =
+            try (try? Devices.open(device, driver: "alsa", options: [:], watchdog: watchdog))
             ?? Devices.open(device, driver: "alsa", options: ["channels": "1"], watchdog: watchdog)
         DispatchQueue(label: "afterglow.microphone").async { [weak self] in
             do {
@@ -161,7 +163,9 @@ private final class Microphone: Sendable {
                 demuxer.select([stream])
                 let codec = try Codec(decoding: stream, file: device)
                 while self != nil, let packet = try demuxer.next(stream) {
-                    _ = try codec.decode(packet) { sound.add($0, at: $0.timestamp.map { Double($0) * stream.tick - origin }) }
+                    _ = try codec.decode(packet) {
+                        sound.add($0, at: $0.timestamp.map { Double($0) * stream.tick - origin })
+                    }
                 }
             } catch { options.report("\(device): the microphone is lost, and silence takes its place") }
         }

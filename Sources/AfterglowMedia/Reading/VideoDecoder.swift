@@ -97,7 +97,8 @@ final class VideoDecoder {
         defer { waited += uptime() - began }
         while let packet = try demuxer.next(stream) {
             if let skipsTo, let timestamp = packet.timestamp,
-                packet.pointer.pointee.flags & AV_PKT_FLAG_KEY == 0 || Double(timestamp) * stream.tick - origin < skipsTo
+                packet.pointer.pointee.flags & AV_PKT_FLAG_KEY == 0
+                    || Double(timestamp) * stream.tick - origin < skipsTo
             {
                 continue
             }

@@ -118,7 +118,9 @@ public final class VideoReader: @unchecked Sendable {
             reached = frame.end
             if skipsTo > 0, frame.isOver(at: skipsTo) { continue }
             // Raw video takes no decoding, so all of its time is waiting.
-            if admit(frame, waited: source is Y4MSource ? uptime() - began : source.waited - waitedBefore) { return frame }
+            if admit(frame, waited: source is Y4MSource ? uptime() - began : source.waited - waitedBefore) {
+                return frame
+            }
         }
     }
 

@@ -20,7 +20,8 @@ final class Muxer {
             relay = Relay(address, options: live ?? LiveOptions())
         } else if type == .m3u8 {
             let playlist = try Playlist(path, isLive: live != nil, policy: policy)
-            try self.init(name: path, url: playlist.url, format: "hls", type: type, file: nil, options: playlist.options)
+            try self.init(
+                name: path, url: playlist.url, format: "hls", type: type, file: nil, options: playlist.options)
             self.playlist = playlist
         } else {
             try self.init(OutputFile(path, policy: policy), type: type)
@@ -37,7 +38,9 @@ final class Muxer {
     }
 
     /// - Parameter type: The kind of file whose rules for sound apply.
-    init(name: String, url: String?, format: String, type: FileFormat, file: OutputFile?, options: [String: String], watchdog: Watchdog? = nil
+    init(
+        name: String, url: String?, format: String, type: FileFormat, file: OutputFile?, options: [String: String],
+        watchdog: Watchdog? = nil
     ) throws {
         Libav.setUp
         var made: UnsafeMutablePointer<AVFormatContext>?
@@ -50,7 +53,9 @@ final class Muxer {
         self.watchdog = watchdog
         guard let url, context.pointee.oformat.pointee.flags & AVFMT_NOFILE == 0 else { return }
         var interrupt = watchdog?.callback ?? AVIOInterruptCB()
-        let status = Libav.with(options: options) { avio_open2(&context.pointee.pb, url, AVIO_FLAG_WRITE, &interrupt, $0) }
+        let status = Libav.with(options: options) {
+            avio_open2(&context.pointee.pb, url, AVIO_FLAG_WRITE, &interrupt, $0)
+        }
         if status < 0, let watchdog { throw watchdog.failure(status, name: name) }
         try check(status)
     }
@@ -86,7 +91,8 @@ final class Muxer {
     /// Writes the header, once all streams are added. Their time bases may change.
     func start() throws {
         if let relay {
-            return try relay.start(streams: (0..<Int(context.pointee.nb_streams)).compactMap { context.pointee.streams[$0] })
+            return try relay.start(
+                streams: (0..<Int(context.pointee.nb_streams)).compactMap { context.pointee.streams[$0] })
         }
         try check(Libav.with(options: options) { avformat_write_header(context, $0) })
     }

@@ -77,7 +77,9 @@ final class SoundTrack: Track {
             note = "sound: \(codec), copied"
         } else {
             let name = muxer.type.soundEncoder(isLossless: isLossless)
-            let converter = try SoundConverter(rate: source.parameters.sample_rate, channels: source.parameters.ch_layout.nb_channels, file: sound.demuxer.name, encoder: name, for: muxer)
+            let converter = try SoundConverter(
+                rate: source.parameters.sample_rate, channels: source.parameters.ch_layout.nb_channels,
+                file: sound.demuxer.name, encoder: name, for: muxer)
             self.converter = converter
             decoder = try Codec(decoding: source, file: sound.demuxer.name)
             target = try muxer.addStream(for: converter.encoder)
