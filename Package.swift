@@ -67,7 +67,6 @@ let package = Package(
                 "AfterglowKey",
                 "AfterglowSamples",
                 "AfterglowSketch",
-                "AfterglowText",
                 "AfterglowMedia",
                 "AfterglowText",
                 "AfterglowVulkan",

@@ -20,7 +20,7 @@ import Testing
         try scratch.write("nginx.conf", configuration.utf8)
         let functions = """
             URL=\(address)
-            trap 'kill $(jobs -p) 2> /dev/null' EXIT
+            trap 'kill -9 $(jobs -p) 2> /dev/null' EXIT
             await() { for _ in {1..600}; do eval "$1" 2> /dev/null && return; sleep 0.05; done; echo "never: $1" >&2; exit 9; }
             serve() { /usr/sbin/nginx -p "$PWD" -e nginx.log -c nginx.conf &> /dev/null & server=$!; await ': <> /dev/tcp/127.0.0.1/\(port)'; }
             publish() { ffmpeg -nostdin -v quiet -re -i a.mp4 -c copy -f flv $URL &> /dev/null & publisher=$!; }
