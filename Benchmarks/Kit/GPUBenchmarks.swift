@@ -5,7 +5,8 @@ extension Benchmark {
     /// Keying 4K over a video with several frames in flight, as a job does. Their mean is the time for each frame.
     static let gpu: [Benchmark] = [
         stream("on-device", frames: .device), stream("on-device-one-plate", frames: .device, rate: .infinity),
-        stream("host-to-host", frames: .mapped), stream("from-decoder", frames: .foreign),
+        stream("host-to-host", frames: .mapped), stream("host-to-host-one-plate", frames: .mapped, rate: .infinity),
+        stream("from-decoder", frames: .foreign),
     ]
 
     /// Where a stream's frames are.

@@ -271,6 +271,21 @@ def graph_of(step, number):
     return graph
 
 
+def bare_transfers():
+    """A step that uploads two frames while it downloads one, and computes nothing: the limit of the bus."""
+    size = WIDTH * HEIGHT * 3 // 2
+    host, card = torch.empty(3 * size, dtype=torch.uint8).pin_memory(), torch.empty(3 * size, dtype=torch.uint8).cuda()
+    up, down = torch.cuda.Stream(), torch.cuda.Stream()
+
+    def step(_):
+        with torch.cuda.stream(up):
+            card[size:].copy_(host[size:], non_blocking=True)
+        with torch.cuda.stream(down):
+            host[:size].copy_(card[:size], non_blocking=True)
+
+    return step
+
+
 def main(folder):
     device = "cuda" if torch.cuda.is_available() else "cpu"
     fronts = [load(f"{folder}/front{n}.yuv", device) for n in range(4)]
@@ -290,6 +305,7 @@ def main(folder):
     print(f"torch.compile              {milliseconds(step, 2000):.3f}")
     graphs = [graph_of(step, n) for n in range(4)]
     print(f"torch.compile, CUDA graph  {milliseconds(lambda n: graphs[n].replay(), 2000):.3f}")
+    print(f"transfers alone            {milliseconds(bare_transfers(), 500):.3f}")
 
 
 if __name__ == "__main__":

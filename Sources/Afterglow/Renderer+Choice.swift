@@ -10,7 +10,7 @@ public enum BackendChoice: String, CaseIterable, TextValue {
     case cpu, gpu
 
     /// How many pixels for each core repay the start of a GPU and the copies to it. See docs/gpu.md.
-    static let pixelsPerCore = 1e9
+    static let pixelsPerCore = 6e8
 
     /// The back end for a job that computes about so many pixels, and why, if that was not the user's word.
     func backend(
