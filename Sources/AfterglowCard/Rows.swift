@@ -37,7 +37,8 @@ public struct Rows: Sendable {
             throw AfterglowError("\(name): it needs a row that names the columns, and below it a row for each card")
         }
         header = all[best.index]
-        rows = Array(all[(best.index + 1)...])
+        // The end of a Markdown fence, copied along with the table, is no row.
+        rows = all[(best.index + 1)...].filter { $0.cells != ["```"] }
     }
 
     /// - Returns: The rows, and the line of one whose quote is not closed.

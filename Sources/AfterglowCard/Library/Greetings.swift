@@ -33,8 +33,7 @@ extension Template {
                 shape = { path = [(0, 0), (26, 0), (-574, 600), (-600, 600)] fillstyle = accent }
                 shape = { path = [(44, 0), (70, 0), (-530, 600), (-556, 600)] fillstyle = #31588a } }
               shape = { rect = (16, 16, 868, 568) fillstyle = { color = #fcf8ef grain = 0.1 } }
-              compound = { pos = (598, 362) repeat = { count = 4 step = (0, 44) }
-                shape = { path = [(0, 38), (250, 38)] closed = false borderstyle = { color = #d5cab6 thickness = 1 } } }
+              shape = { rect = (600, 346, 48, 2) fillstyle = accent }
               compound = { pos = (304, 300) rotation = -2
                 shape = { rect = (-256, -246, 512, 492) fillstyle = white shadow = closeshadow }
                 usercontentimage = { tag = "photo" rect = (-244, -234, 488, 468) } }
@@ -55,8 +54,8 @@ extension Template {
                 font = script size = 34 color = accent alignment = left valignment = center }
               usercontenttext = { tag = "place" hint = "Lisbon" rect = (598, 264, 254, 72)
                 font = sans weight = 800 size = 60 uppercase = true color = #31588a alignment = left valignment = center }
-              usercontenttext = { tag = "message" hint = "Sun all week, and far too many pastries. We wish you were here with us!" rect = (600, 368, 248, 176)
-                font = script size = 26 linespacing = 1.41 color = #3b3a48 alignment = left valignment = top }
+              usercontenttext = { tag = "message" hint = "Sun all week, and far too many pastries. We wish you were here with us!" rect = (600, 372, 248, 176)
+                font = script size = 28 linespacing = 1.15 color = #3b3a48 alignment = left valignment = top }
             }
             """#),
         Design(
