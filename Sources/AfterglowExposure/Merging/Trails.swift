@@ -19,6 +19,7 @@ struct Trails: Merger {
     private let peak: Accumulator
     private let renderer: Renderer
     private var lights: MovingLights
+    private var usualGlow: Accumulator?
 
     init(size: Size, renderer: Renderer) throws {
         average = try Average(size: size, renderer: renderer)
@@ -35,14 +36,22 @@ struct Trails: Merger {
             layer.source.shrunk(by: factor)
                 .warped(fromFirst: Transform.scale(scale).then(layer.fromFirst).then(.scale(1 / scale)))
                 .applying(Glow()))
-        let coarse = small.applying(SeenGlow()).shrunk(by: Self.coarseness)
-        let surroundings = try renderer.storeGray(
-            coarse.blurred(sigma: Double(max(coarse.extent.width, coarse.extent.height)) / 24).applying(Opaque()))
+        let surroundings = try surroundings(with: small)
         let lamps = layer.source.warped(fromFirst: layer.fromFirst)
             .applying(KeepLamps(factor: Self.coarseness * factor), with: surroundings)
         let raised = try renderer.storeGray(small.applying(Raise(), with: surroundings))
         let streaks = try lights.streaks(in: raised, scale: scale, at: layer.time)
         try peak.update(Lighten(kept: layer.replaces ? 0 : 1), with: lamps.drawing(streaks, from: layer))
+    }
+
+    /// The usual glow around each place. It is a mean over time, so that a passing car does not change it.
+    private mutating func surroundings(with small: Image) throws -> Image {
+        let coarse = small.applying(SeenGlow()).shrunk(by: Self.coarseness)
+        let sum = try usualGlow ?? Accumulator(size: coarse.extent.size, renderer: renderer)
+        usualGlow = sum
+        try sum.update(
+            Remember(), with: coarse.blurred(sigma: Double(max(coarse.extent.width, coarse.extent.height)) / 32))
+        return try renderer.storeGray(sum.image.applying(Opaque()))
     }
 
     var picture: Image { average.picture.applying(ShowPeaks(), with: peak.image) }
@@ -59,6 +68,13 @@ private struct Glow: ColorEffect {
 /// Makes what lies beyond the frame transparent, so that a blur leaves it out.
 private struct SeenGlow: ColorEffect {
     func color(_ pixel: Pixel) -> Pixel { select(pixel.rgb.x < 0, .clear, pixel) }
+}
+
+/// A sum in which a layer fades over about thirty later ones.
+private struct Remember: Effect {
+    func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        inputs[0][position] * 0.97 + inputs[1][position]
+    }
 }
 
 private struct Opaque: ColorEffect {
