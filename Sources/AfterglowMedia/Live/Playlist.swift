@@ -7,6 +7,8 @@ import Glibc
 final class Playlist {
     private let path: String
     private let draft: OutputFile?
+    /// Segments are named through this descriptor, since libav would misread a `%` in the folder's name.
+    private let folder: Int32
     /// What each segment's path starts with.
     private let prefix: String
     private var isKept: Bool
@@ -19,13 +21,15 @@ final class Playlist {
         self.path = path.hasPrefix("/") ? path : "./" + path
         let name = self.path.reversed().prefix { $0 != "/" }.reversed()
         let stem = String(name.dropLast(".m3u8".count).filter { $0.isASCII && ($0.isLetter || $0.isNumber) }.prefix(64))
-        prefix = "\(self.path.dropLast(name.count))\(stem)_\(String(UInt32.random(in: 0...(.max)), radix: 36))_"
+        folder = open(String(self.path.dropLast(name.count)), O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+        prefix = "/proc/self/fd/\(folder)/\(stem)_\(String(UInt32.random(in: 0...(.max)), radix: 36))_"
         isKept = isLive
     }
 
     deinit {
         var number = 0
         while !isKept, unlink("\(prefix)\(number).ts") == 0 || unlink("\(prefix)\(number).ts.tmp") == 0 { number += 1 }
+        close(folder)
     }
 
     var url: String { "file:" + (draft?.draftPath ?? path) }
@@ -35,7 +39,7 @@ final class Playlist {
         [
             "hls_time": "\(ContainerSink.keyFramePeriod)", "hls_playlist_type": draft == nil ? "event" : "vod",
             "hls_flags": "independent_segments+temp_file", "max_interleave_delta": "1500000",
-            "hls_segment_filename": "file:" + prefix.flatMap { $0 == "%" ? "%%" : String($0) } + "%d.ts",
+            "hls_segment_filename": "file:\(prefix)%d.ts",
         ]
     }
 
