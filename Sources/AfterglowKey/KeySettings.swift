@@ -6,6 +6,8 @@ public struct KeySettings: Settings {
     public var color: Color? = nil
     @Parameter(help: "A pixel that shows the screen in the first frame, instead of a color.")
     public var pick: Point? = nil
+    @Parameter(help: "Key only the picked object, and follow it. Other things of its color stay.")
+    public var object = false
 
     @Parameter(
         -360...720, help: "Key by plain ranges and not by a found screen: hues in degrees, such as 80,160 or -20,20.")
