@@ -26,6 +26,20 @@ extension KernelEmitter {
             offsets: places)
     }
 
+    /// Floats at `x`, which is `base` plus `shift`. While the lanes fit one window inside the row, their places in it
+    /// do not depend on the shift, so LLVM works them out before a loop over taps.
+    func fetch(from memory: Memory, row: Register, x: Register, base: Register, shift: Register) -> Register {
+        let first = ir.lane(Register(0), of: base)
+        let (places, start) = (ir.binary("sub", base, first), ir.binary("add", first, shift))
+        let starts = ir.call("smax", ir.binary("sub", memory.width, 2 * lanes - 1), Register(0))
+        let allowed = ir.select(ir.all(ir.binary("icmp ult", places, 2 * lanes)), starts, Register(0))
+        return ir.choose(ir.binary("icmp ult", start, allowed)) {
+            [ir.convert("bitcast", window(at: start, from: row, places: places), to: "float")]
+        } else: {
+            [fetch(from: memory, row: row, channel: 0, x: x)]
+        }[0]
+    }
+
     /// For each lane, the word that its index names among one or two vectors.
     func permute(_ table: [Register], by indices: Register) -> Register {
         if processor.vectors == .avx512 {
@@ -35,6 +49,13 @@ extension KernelEmitter {
         }
         let picks = table.map { ir.call("x86.avx2.permd", [$0, indices], like: indices) }
         return picks.count == 1 ? picks[0] : ir.select(ir.binary("icmp slt", indices, lanes), picks[0], picks[1])
+    }
+
+    /// Picks from the two vectors of words that begin at an index.
+    private func window(at start: Register, from base: Register, places: Register) -> Register {
+        let first = ir.advance(base, by: start, unit: "i32")
+        let halves = [first, ir.advance(first, by: Register(lanes), unit: "i32")]
+        return permute(halves.map { ir.load("i32", lanes: lanes, from: $0) }, by: places)
     }
 
     private func offsets(_ x: Register, channel: Int, in memory: Memory) -> Register {
@@ -76,11 +97,7 @@ extension KernelEmitter {
         let reach = ir.select(ir.binary("icmp sge", count, width), Register(width), Register(0))
         let isIn = places.map { ir.binary("icmp ult", $0, reach) }
         return ir.choose(ir.all(ir.binary("or", isIn[0], isIn[1]))) {
-            let picks = zip(starts, places).map { start, place in
-                let window = ir.advance(base, by: start, unit: "i32")
-                let halves = [window, ir.advance(window, by: Register(lanes), unit: "i32")]
-                return permute(halves.map { ir.load("i32", lanes: lanes, from: $0) }, by: place)
-            }
+            let picks = zip(starts, places).map { window(at: $0, from: base, places: $1) }
             return [ir.select(isIn[0], picks[0], picks[1])]
         } else: {
             [gather()]

@@ -16,8 +16,8 @@ extension KernelEmitter {
     func load(_ input: Int, channel: Int, x: Value, y: Value) -> Lanes {
         let memory = buffers[input]
         let layout = memory.layout
-let canPermute = processor.vectors != .other
-guard let row = self[y].scalar.map({ address(ofRow: ir.clamp($0, to: last(memory.height)), in: memory) }) else {
+        let canPermute = processor.vectors != .other
+        guard let row = self[y].scalar.map({ address(ofRow: ir.clamp($0, to: last(memory.height)), in: memory) }) else {
             return Lanes(
                 vector: fetch(from: memory, channel: channel, x: self[x].vector, y: self[y].vector), shape: .varying)
         }
@@ -28,10 +28,12 @@ guard let row = self[y].scalar.map({ address(ofRow: ir.clamp($0, to: last(memory
             return uniform(
                 widen(ir.load(layout.sample.element, from: ir.advance(row, by: index, unit: layout.sample.element))))
         case .affine(let first, let stride) where abs(stride) == 1 && canPermute:
-return load(near: stride > 0 ? first : ir.binary("sub", first, lanes - 1), x: self[x], channel: channel, row: row, in: memory)
-case .narrow(let first, let span) where span < lanes && canPermute:
-return load(near: first, x: self[x], channel: channel, row: row, in: memory)
-case .affine(let first, let stride) where abs(stride) * layout.channels <= Self.longestSampleStride:
+            return load(
+                near: stride > 0 ? first : ir.binary("sub", first, lanes - 1), x: self[x], channel: channel, row: row,
+                in: memory)
+        case .narrow(let first, let span) where span < lanes && canPermute:
+            return load(near: first, x: self[x], channel: channel, row: row, in: memory)
+        case .affine(let first, let stride) where abs(stride) * layout.channels <= Self.longestSampleStride:
             // The columns 2x and 2x + 1 come from one run.
             let (base, offset) = split(x)
             let step = abs(stride)
@@ -40,25 +42,30 @@ case .affine(let first, let stride) where abs(stride) * layout.channels <= Self.
             let run = run(Run(input: input, x: base, offset: offset - phase, y: y), row: row, start: start, step: step)
             let picked = pick(phase * layout.channels + channel, of: run, layout: layout, step: step)
             return Lanes(vector: stride > 0 ? picked : ir.shuffle(picked, nil, (0..<lanes).reversed()), shape: .varying)
+        case .shifted(let base, let shift) where layout == BufferLayout(.float32) && canPermute:
+            return Lanes(
+                vector: fetch(from: memory, row: row, x: self[x].vector, base: base, shift: shift), shape: .varying)
         default:
             return Lanes(vector: fetch(from: memory, row: row, channel: channel, x: self[x].vector), shape: .varying)
         }
     }
 
     /// Loads columns that lie within one vector's length from `least`. Permuting every time costs less than branching
-/// at the buffer's sides, which are much of a small picture, and compiles faster.
-/// It reads past the end of a row that is shorter than a vector; ``CPUBackend`` makes sure that it can.
-private func load(near least: Register, x: Lanes, channel: Int, row: Register, in memory: Memory) -> Lanes {
-let start = ir.clamp(least, to: ir.binary("sub", memory.width, lanes))
-let run = ir.advance(row, by: ir.binary("mul", start, memory.layout.byteCount))
-prefetch(below: run, step: 1, in: memory)
-let picked = pick(channel, of: run, layout: memory.layout, step: 1)
- let places = ir.binary("sub", ir.clamp(x.vector, to: last(memory.width)), start)
-let words = permute([ir.convert("bitcast", picked, to: "i32")], by: places)
-return Lanes(vector: ir.convert("bitcast", words, to: picked.element), shape: .varying)
-}
+    /// at the buffer's sides, which are much of a small picture, and compiles faster.
+    /// It reads past the end of a row that is shorter than a vector; ``CPUBackend`` makes sure that it can.
+    private func load(near least: Register, x: Lanes, channel: Int, row: Register, in memory: Memory) -> Lanes {
+        let start = ir.clamp(least, to: ir.binary("sub", memory.width, lanes))
+        let run = ir.advance(row, by: ir.binary("mul", start, memory.layout.byteCount))
+        prefetch(below: run, step: 1, in: memory)
+// A loop down a column of floats touches more rows than the processor follows.
+if loopDepth > 0, memory.layout.sample == .float32 { ir.prefetch(ir.advance(run, by: Register(64))) }
+        let picked = pick(channel, of: run, layout: memory.layout, step: 1)
+        let places = ir.binary("sub", ir.clamp(x.vector, to: last(memory.width)), start)
+        let words = permute([ir.convert("bitcast", picked, to: "i32")], by: places)
+        return Lanes(vector: ir.convert("bitcast", words, to: picked.element), shape: .varying)
+    }
 
-/// Stores every lane's block. What does not fit the buffer goes through the stack, and only part of it is copied.
+    /// Stores every lane's block. What does not fit the buffer goes through the stack, and only part of it is copied.
     func store(_ output: Output, in memory: Memory, blockX: Register, blockY: Register) {
         let x = ir.binary("mul", blockX, output.blockWidth)
         let count = output.blockWidth * lanes
@@ -101,7 +108,7 @@ return Lanes(vector: ir.convert("bitcast", words, to: picked.element), shape: .v
         let starts = ir.call("smax", ir.binary("sub", memory.width, count - 1), Register(0))
         let direct = ir.advance(row, by: ir.binary("mul", start, memory.layout.byteCount))
         prefetch(below: direct, step: step, in: memory)
-let address = ir.choose(ir.binary("icmp ult", start, starts), isLikely: true) {
+        let address = ir.choose(ir.binary("icmp ult", start, starts), isLikely: true) {
             [direct]
         } else: {
             let scratch = ir.scratch(bytes: count * memory.layout.byteCount)
@@ -115,14 +122,16 @@ let address = ir.choose(ir.binary("icmp ult", start, starts), isLikely: true) {
     }
 
     /// Asks for what the next row of lanes will read of a frame, which is seldom in a cache as floats between passes are.
-/// The processor's own prefetcher loses track of many rows that branches read in stretches.
-private func prefetch(below run: Register, step: Int, in memory: Memory) {
-guard memory.layout.sample.byteCount < 4 else { return }
-let next = ir.advance(run, by: ir.binary("mul", memory.bytesPerRow, step))
-for offset in stride(from: 0, to: step * lanes * memory.layout.byteCount, by: 64) { ir.prefetch(ir.advance(next, by: Register(offset))) }
-}
+    /// The processor's own prefetcher loses track of many rows that branches read in stretches.
+    private func prefetch(below run: Register, step: Int, in memory: Memory) {
+        guard memory.layout.sample.byteCount < 4 else { return }
+        let next = ir.advance(run, by: ir.binary("mul", memory.bytesPerRow, step))
+        for offset in stride(from: 0, to: step * lanes * memory.layout.byteCount, by: 64) {
+            ir.prefetch(ir.advance(next, by: Register(offset)))
+        }
+    }
 
-/// Copies elements in a plain loop. A call would force every vector out of its register.
+    /// Copies elements in a plain loop. A call would force every vector out of its register.
     private func copy(
         _ count: Register, elementsOf layout: BufferLayout, from source: Register, to target: Register,
         sourceIndex: (Register) -> Register
@@ -140,7 +149,9 @@ for offset in stride(from: 0, to: step * lanes * memory.layout.byteCount, by: 64
         let (samples, bits) = (step * layout.channels, 8 * layout.sample.byteCount)
         // Cutting short samples from whole words takes fewer shuffles than picking each.
         if samples > 1, bits < 32, samples * bits == 16 || (samples * bits).isMultiple(of: 32) {
-            let words = samples * bits == 16 ? widen(ir.load("i16", lanes: lanes, from: run))
+            let words =
+                samples * bits == 16
+                ? widen(ir.load("i16", lanes: lanes, from: run))
                 : pick(index * bits / 32, of: run, layout: BufferLayout(.int32), step: samples * bits / 32)
             return ir.binary("and", ir.binary("lshr", words, index * bits % 32), (1 << bits) - 1)
         }

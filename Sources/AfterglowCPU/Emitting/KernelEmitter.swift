@@ -24,7 +24,9 @@ final class KernelEmitter {
     var values: [Value: Lanes] = [:]
     /// The runs of elements that the enclosing blocks have loaded.
     var runs: [Run: Register] = [:]
-    /// The lanes whose results count, or nil for all.
+    /// How many loops enclose the code that is being written.
+var loopDepth = 0
+/// The lanes whose results count, or nil for all.
     var active: Register?
     private(set) var column = Register(0)
     private(set) var row = Register(0)

@@ -18,7 +18,7 @@ struct FrameWriter {
     let block: Position
 
     /// The pixels of the block, row by row.
-    var positions: [[Position]] { positions(in: format.subsampling) }
+    var positions: [[Position]] { block.pixels(ofBlockOf: format.subsampling) }
 
     /// Fails for a format that is only ever read.
     static func check(_ format: PixelFormat) throws {
@@ -48,17 +48,13 @@ struct FrameWriter {
         }
     }
 
-    private func positions(in size: Size) -> [[Position]] {
-        let origin = Position(x: block.x * Whole(size.width), y: block.y * Whole(size.height))
-        return (0..<size.height).map { y in (0..<size.width).map { origin.offset(x: Whole($0), y: Whole(y)) } }
-    }
-
     private func samples(_ sample: (_ plane: Int, _ channel: Int, Position, _ place: (x: Int, y: Int)) -> Value)
         -> Samples
     {
         Samples(
             planes: format.planes.enumerated().map { plane, layout in
-                positions(in: format.size(ofPlane: plane, inFrameOf: format.subsampling)).enumerated().map { y, row in
+                block.pixels(ofBlockOf: format.size(ofPlane: plane, inFrameOf: format.subsampling)).enumerated().map {
+                    y, row in
                     row.enumerated().flatMap { x, position in
                         (0..<layout.channels).map { sample(plane, $0, position, (x, y)) }
                     }
@@ -97,5 +93,13 @@ struct FrameWriter {
         let canOverflow = zero + span > Double((1 << format.depth) - 1) * unit && format.isFullRange
         let held = canOverflow ? min(code, Real((1 << format.depth) - 1)) : code
         return (Whole(truncating: held) << Whole(format.shift)).value
+    }
+}
+
+extension Position {
+    /// The pixels, row by row, of the block that has this place in a grid of blocks.
+    func pixels(ofBlockOf size: Size) -> [[Position]] {
+        let origin = Position(x: x * Whole(size.width), y: y * Whole(size.height))
+        return (0..<size.height).map { y in (0..<size.width).map { origin.offset(x: Whole($0), y: Whole(y)) } }
     }
 }

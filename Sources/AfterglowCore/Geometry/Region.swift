@@ -106,10 +106,14 @@ public struct Region: Hashable, Sendable, CustomStringConvertible {
 
     /// The blocks of `factor` x `factor` pixels that it touches. `factor` is positive.
     public func shrunk(by factor: Int) -> Region {
-        if self == .infinite { return self }
-        return Region(
-            minX: minX.divided(by: factor, roundingUp: false), minY: minY.divided(by: factor, roundingUp: false),
-            maxX: maxX.divided(by: factor, roundingUp: true), maxY: maxY.divided(by: factor, roundingUp: true))
+        self == .infinite ? self : blocks(of: Size(width: factor, height: factor))
+    }
+
+    func blocks(of size: Size) -> Region {
+        Region(
+            minX: minX.divided(by: size.width, roundingUp: false),
+            minY: minY.divided(by: size.height, roundingUp: false),
+            maxX: maxX.divided(by: size.width, roundingUp: true), maxY: maxY.divided(by: size.height, roundingUp: true))
     }
 
     /// The pixels that this region lands on when each of its own is moved to the nearest in `bounds`.

@@ -5,11 +5,17 @@ extension PassTracer {
     /// The kernel that stores a node for later passes, and how it does.
     func traceStorage(of index: Int) throws -> (Program, Storage) {
         var channels: [Storage.Channel] = []
-        let program = try trace { position in
-            let components = pixel(of: index, at: position, boundary: .inside).components
-            let varying = components.filter { $0.constant == nil }.map(\.value).withoutRepeats
-            channels = components.map { varying.firstIndex(of: $0.value).map(Storage.Channel.plane) ?? .constant($0) }
-            return varying.map { Output(BufferLayout(.float32), rows: [[$0]]) }
+        let program = try trace { block in
+            let pixels = block.pixels(ofBlockOf: graph.nodes[index].storageBlock).map {
+                $0.map { pixel(of: index, at: $0, boundary: .inside) }
+            }
+            let components = pixels[0][0].components
+            let planes = (0..<4).map { channel in pixels.map { $0.map { $0.components[channel].value } } }
+            let varying = zip(planes, components).filter { $1.constant == nil }.map(\.0).withoutRepeats
+            channels = zip(planes, components).map {
+                varying.firstIndex(of: $0).map(Storage.Channel.plane) ?? .constant($1)
+            }
+            return varying.map { Output(BufferLayout(.float32), rows: $0) }
         }
         return (program, Storage(channels: channels))
     }

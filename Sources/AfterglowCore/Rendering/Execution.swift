@@ -4,14 +4,18 @@ struct Execution {
     let plan: Plan
     let backend: any Backend
 
+    /// What a pass wrote for a node.
+    private typealias Stored = [Int: (region: Region, planes: [Plane])]
+
     /// Renders a region, whose origin is a multiple of the target's subsampling, band by band.
     func run(in region: Region, into target: Frame) throws -> [Completion] {
         let height = bandHeight(for: region, multipleOf: target.format.subsampling.height)
+        var stored = Stored()
         return try stride(from: region.minY, to: region.maxY, by: height).map { top in
             let band = Region(x: region.minX, y: top, width: region.width, height: height).intersection(region)
             let rows = try target.part(band.offset(x: -region.minX, y: -region.minY))
             return try backend.run(
-                launches(for: band, block: target.format.subsampling, outputs: rows.planes))
+                launches(for: band, block: target.format.subsampling, outputs: rows.planes, stored: &stored))
         }
     }
 
@@ -36,38 +40,39 @@ struct Execution {
         return region.height
     }
 
-    private func launches(for band: Region, block: Size, outputs: [Plane]) throws -> [Launch] {
+    /// What `stored` holds from the band before, such as the analysis of a whole frame, is not computed again.
+    private func launches(for band: Region, block: Size, outputs: [Plane], stored: inout Stored) throws -> [Launch] {
         let regions = graph.regions(for: band)
-        var stored: [Int: [Plane]] = [:]
+        stored = stored.filter { $1.region.contains(regions[$0]) }
         func launch(_ pass: Pass, grid: Region, outputs: [Plane]) -> Launch {
             let uniforms = pass.words.map { word in
                 switch word {
                 case .parameter(let node, let index): graph.nodes[node].fields.words[index].bits ?? 0
                 case .extent(let node, let index): graph.nodes[node].extent.word(index)
-                case .storedRegion(let node, let index): regions[node].word(index)
+                case .storedRegion(let node, let index): stored[node]?.region.word(index) ?? 0
                 }
             }
             let inputs = pass.sources.compactMap { source in
                 switch source {
                 case .plane(let node, let index): graph.nodes[node].planes[index]
-                case .stored(let node, let index): stored[node]?[index]
+                case .stored(let node, let index): stored[node]?.planes[index]
                 }
             }
             return Launch(kernel: pass.kernel, grid: grid, uniforms: uniforms, inputs: inputs, outputs: outputs)
         }
         var launches: [Launch] = []
-        for pass in plan.passes.dropLast() where pass.outputCount > 0 {
+        for pass in plan.passes.dropLast() where pass.outputCount > 0 && stored[pass.node] == nil {
             // What no pixel needs may still be loaded and multiplied by 0, so one pixel of it is computed.
-            let grid = regions[pass.node].isEmpty ? Region(width: 1, height: 1) : regions[pass.node]
-            let planes = try allocate(pass.outputCount, for: graph.nodes[pass.node], in: grid)
-            stored[pass.node] = planes
+            let needed = regions[pass.node].isEmpty ? Region(width: 1, height: 1) : regions[pass.node]
+            let block = graph.nodes[pass.node].storageBlock
+            let grid = needed.blocks(of: block)
+            let region = Region(
+                minX: grid.minX * block.width, minY: grid.minY * block.height, maxX: needed.maxX, maxY: needed.maxY)
+            let planes = try allocate(pass.outputCount, for: graph.nodes[pass.node], in: region)
+            stored[pass.node] = (region, planes)
             launches.append(launch(pass, grid: grid, outputs: planes))
         }
-        let grid = Region(
-            x: band.minX / block.width, y: band.minY / block.height,
-            width: band.width.divided(by: block.width, roundingUp: true),
-            height: band.height.divided(by: block.height, roundingUp: true))
-        return launches + plan.passes.suffix(1).map { launch($0, grid: grid, outputs: outputs) }
+        return launches + plan.passes.suffix(1).map { launch($0, grid: band.blocks(of: block), outputs: outputs) }
     }
 
     private func allocate(_ count: Int, for node: Node, in region: Region) throws -> [Plane] {
