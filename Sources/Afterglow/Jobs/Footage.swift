@@ -7,11 +7,12 @@ extension Job {
         let (source, allocator) = (recipe.source, sourceAllocator)
         let isSingle = singleFrame || source.at != nil
         let reader =
-            try recipe.inputs.count > 1
-            ? VideoReader(pictures: recipe.inputs, rate: source.rate, allocator: allocator)
-            : VideoReader(
-                input(), keepsSound: keepsSound && !isSingle && !recipe.output.mute, sequenceRate: source.rate,
-                allocator: allocator, live: liveOptions)
+            try suppliedReader
+            ?? (recipe.inputs.count > 1
+                ? VideoReader(pictures: recipe.inputs, rate: source.rate, allocator: allocator)
+                : VideoReader(
+                    input(), keepsSound: keepsSound && !isSingle && !recipe.output.mute, sequenceRate: source.rate,
+                    allocator: allocator, live: liveOptions))
         readsDownload.store(!reader.info.isLive, ordering: .relaxed)
         if isLive, !isSingle, !reader.info.isStill {
             reader.keepTime(from: source.span.start, liveOptions)

@@ -23,6 +23,8 @@ public final class Job: @unchecked Sendable {
     /// has no footage sets it before it first asks for the renderer.
     public var expectedPixels = 0.0
 
+    /// The caller's own frames, which take the place of the recipe's input.
+    var suppliedReader: VideoReader?
     let sourceAllocator = LateAllocator()
     /// Whether the source is an address that has turned out to be a file with an end.
     let readsDownload = Atomic(false)
@@ -83,7 +85,7 @@ public final class Job: @unchecked Sendable {
         return (lines + ["time: \(milliseconds(began.duration(to: .now))) ms\(frames)"]).joined(separator: "\n")
     }
 
-    private func check() throws {
+    func check() throws {
         try recipe.source.validate()
         try recipe.output.validate()
         try options.validate()
