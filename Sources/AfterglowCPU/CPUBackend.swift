@@ -45,8 +45,8 @@ public final class CPUBackend: Backend {
     public static func preload() { DispatchQueue.global().async { _ = LLVM.shared } }
 
     public var name: String { "CPU, \(threads) threads" + (limit == .none ? "" : ", held to \(limit)") }
-    /// A share of a last-level cache.
-    public var workingBytes: Int { max(8, threads) << 20 }
+    /// About one core's own cache.
+    public var workingBytes: Int { 2 << 20 }
 
     public func allocate(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
     public func allocateOnDevice(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
@@ -65,11 +65,28 @@ public final class CPUBackend: Backend {
 
     /// Returns when the launches have run.
     public func run(_ launches: [Launch]) throws -> Completion {
-        for launch in launches { try run(launch) }
+        for launch in launches { try run(launch, threads: threads) }
         return {}
     }
 
-    private func run(_ launch: Launch) throws {
+    /// Each thread takes whole bands, so that what one pass writes is still in that core's cache for the next.
+    public func run(bands: Int, _ launches: @Sendable (Int) throws -> [Launch]) throws -> [Completion] {
+        // Too few bands would leave threads idle.
+        let workers = bands >= 3 * threads ? threads : 1
+        let next = Atomic(0)
+        let failure = Mutex<(any Error)?>(nil)
+        DispatchQueue.concurrentPerform(iterations: workers) { _ in
+            do {
+                while case let band = next.add(1, ordering: .relaxed).oldValue, band < bands {
+                    for launch in try launches(band) { try run(launch, threads: threads / workers) }
+                }
+            } catch { failure.withLock { $0 = error } }
+        }
+        if let error = failure.withLock({ $0 }) { throw error }
+        return []
+    }
+
+    private func run(_ launch: Launch, threads: Int) throws {
         guard let kernel = launch.kernel as? NativeKernel else {
             throw AfterglowError("a kernel of another back end cannot run on the CPU")
         }

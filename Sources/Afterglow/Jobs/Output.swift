@@ -64,7 +64,8 @@ public final class Output {
     /// The size that was asked for, which the writer may have made even.
     private let size: Size
     private let backing: Color?
-    private let queue: WriteBehind<(pending: PendingFrame, time: Double, duration: Double)>
+    private let renders: WriteBehind<(render: @Sendable () throws -> PendingFrame, time: Double, duration: Double)>
+    private let writes: WriteBehind<(pending: PendingFrame, time: Double, duration: Double)>
     private var isExplained = false
     /// If pictures must be held to real time here, what to wait with and when time zero was.
     private let pace: LiveOptions?
@@ -78,28 +79,30 @@ public final class Output {
         renderer = try job.renderer
         pace = job.isLive && !job.isPacedBySource ? job.liveOptions : nil
         self.pictureSize = pictureSize
-        queue = WriteBehind { try writer.write(VideoFrame($0.pending.wait(), time: $0.time, duration: $0.duration)) }
+        writes = WriteBehind { try writer.write(VideoFrame($0.pending.wait(), time: $0.time, duration: $0.duration)) }
+        renders = WriteBehind(depth: 1) { [writes] in try writes.send(($0.render(), $0.time, $0.duration)) }
     }
 
     /// The format that frames are rendered in.
     public var format: PixelFormat { writer.format }
 
     /// Whether adding a picture now would wait for the encoder.
-    public var isBehind: Bool { queue.isFull }
+    public var isBehind: Bool { writes.isFull || renders.isFull }
 
-    /// Adds a shot for as long as it is shown.
+    /// Adds a shot for as long as it is shown. It is rendered on another thread while the steps prepare the next.
     public func add(_ shot: Shot) throws {
         guard let shown = shot.shown else { return }
-        try add(shot.image, time: shown.lowerBound, duration: shown.upperBound - shown.lowerBound)
+        try add(shot.image, time: shown.lowerBound, duration: shown.upperBound - shown.lowerBound, isLasting: true)
     }
 
     /// Adds a picture, at a time in seconds on the source's clock.
-    public func add(_ image: Image, time: Double, duration: Double) throws {
+    /// Unless it `isLasting`, it is rendered at once, so that it may show a frame that is then updated in place.
+    public func add(_ image: Image, time: Double, duration: Double, isLasting: Bool = false) throws {
         var image =
             pictureSize == size ? image : job.recipe.output.fit.place(image.cropped(to: Region(pictureSize)), in: size)
         if let backing { image = image.composited(over: Image(backing)) }
         let region = Region(writer.size)
-        let pending = try renderer.submit(image, in: region, as: format)
+        let pending = isLasting ? nil : try renderer.submit(image, in: region, as: format)
         if !isExplained {
             isExplained = true
             let isCopy = image.frame?.format == format && image.extent == region
@@ -111,13 +114,18 @@ public final class Output {
         }
         origin = origin ?? uptime() - time
         if let pace, let origin { pace.sleep(until: origin + time) }
-        try queue.send((pending, time, duration))
+        try renders.send(
+            (
+                { [image, renderer, format] in try pending ?? renderer.submit(image, in: region, as: format) }, time,
+                duration
+            ))
     }
 
     /// Waits for the encoder, and puts the file in place.
     /// - Parameter early: Whether the source had more to give, as it has when the job was stopped.
     public func finish(early: Bool = false) throws {
-        try queue.finish()
+        try renders.finish()
+        try writes.finish()
         try writer.finish(early: early || job.wasStopped)
     }
 }

@@ -16,12 +16,22 @@ struct LLVM: @unchecked Sendable {
         [19, 21, 20, 18, 17, 16, 15].map { "libLLVM-\($0).so" }
         .flatMap { [$0, $0 + ".1"] } + ["libLLVM.so"]
 
+    /// Looking up LLVM's symbols in itself first, and not in the codecs' hundred libraries, halves the time to load it.
+    /// That would bypass a `malloc` other than the C library's, such as a sanitizer's, so with one it is not done.
+    private static var loadingMode: Int32 {
+        let isPlain =
+            dlsym(nil, "malloc") == dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD).flatMap { dlsym($0, "malloc") }
+        return isPlain ? RTLD_LAZY | RTLD_DEEPBIND : RTLD_LAZY
+    }
+
     /// The library's file name.
     let name: String
     private let handle: UnsafeMutableRawPointer
 
     init(names: [String]) throws {
-        guard let (name, handle) = names.lazy.compactMap({ name in dlopen(name, RTLD_LAZY).map { (name, $0) } }).first
+        guard
+            let (name, handle) = names.lazy.compactMap({ name in dlopen(name, Self.loadingMode).map { (name, $0) } })
+                .first
         else {
             throw AfterglowError(
                 "cannot load libLLVM, which compiles Afterglow's kernels. On Debian: apt-get install libllvm19")

@@ -5,7 +5,7 @@ public protocol Backend: Allocator {
     /// What `--explain` calls it.
     var name: String { get }
 
-    /// How many bytes of intermediates should be alive at once. A larger plan is run in bands.
+    /// How many bytes of intermediates one band should have. A larger plan is run in bands.
     var workingBytes: Int { get }
 
     /// Memory that only kernels need to reach.
@@ -17,6 +17,15 @@ public protocol Backend: Allocator {
     /// Starts the launches. Each sees what was written by those before it, in this call and in earlier ones.
     /// The back end keeps their memory alive until they have run.
     func run(_ launches: [Launch]) throws -> Completion
+
+    /// Runs the launches of each band, which need nothing of another band's, in any order or side by side.
+    func run(bands: Int, _ launches: @Sendable (_ band: Int) throws -> [Launch]) throws -> [Completion]
+}
+
+extension Backend {
+    public func run(bands: Int, _ launches: @Sendable (_ band: Int) throws -> [Launch]) throws -> [Completion] {
+        try (0..<bands).map { try run(launches($0)) }
+    }
 }
 
 /// A program in a back end's own form.

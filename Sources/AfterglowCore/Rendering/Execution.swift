@@ -9,59 +9,66 @@ struct Execution {
 
     /// Renders a region, whose origin is a multiple of the target's subsampling, band by band.
     func run(in region: Region, into target: Frame) throws -> [Completion] {
-        let height = bandHeight(for: region, multipleOf: target.format.subsampling.height)
+        let (block, regions) = (target.format.subsampling, graph.regions(for: region))
         var stored = Stored()
-        return try stride(from: region.minY, to: region.maxY, by: height).map { top in
-            let band = Region(x: region.minX, y: top, width: region.width, height: height).intersection(region)
-            let rows = try target.part(band.offset(x: -region.minX, y: -region.minY))
-            return try backend.run(
-                launches(for: band, block: target.format.subsampling, outputs: rows.planes, stored: &stored))
+        guard let (height, shared) = bands(of: region, needing: regions, multipleOf: block.height) else {
+            let earlier = try launches(plan.passes.dropLast(), regions: regions, stored: &stored)
+            return [
+                try backend.run(
+                    earlier + lastLaunch(grid: region.blocks(of: block), outputs: target.planes, stored: stored))
+            ]
         }
-    }
-
-    /// The bytes that are stored between passes for a region.
-    private func storedBytes(for region: Region) -> Int {
-        let regions = graph.regions(for: region)
-        return plan.passes.dropLast().reduce(0) { $0 + 4 * $1.outputCount * regions[$1.node].area }
+        let first = try launches(shared, regions: regions, stored: &stored)
+        return try (first.isEmpty ? [] : [backend.run(first)])
+            + backend.run(bands: region.height.divided(by: height, roundingUp: true)) { [stored] index in
+                let band = Region(x: region.minX, y: region.minY + index * height, width: region.width, height: height)
+                    .intersection(region)
+                var stored = stored
+                let earlier = try launches(plan.passes.dropLast(), regions: graph.regions(for: band), stored: &stored)
+                let rows = try target.part(band.offset(x: -region.minX, y: -region.minY))
+                return earlier + lastLaunch(grid: band.blocks(of: block), outputs: rows.planes, stored: stored)
+            }
     }
 
     /// Bands keep intermediates in cache and bound memory, but neighboring ones compute their margins twice.
-    private func bandHeight(for region: Region, multipleOf step: Int) -> Int {
-        guard plan.passes.count > 1 else { return region.height }
-        let whole = storedBytes(for: region)
-        var count = min(whole.divided(by: backend.workingBytes, roundingUp: true), region.height / 8)
+    /// - Returns: Their height, and the passes that are run once for them all, such as the analysis of a whole frame.
+    ///   Nil if the region is best rendered at once.
+    private func bands(of region: Region, needing whole: [Region], multipleOf step: Int) -> (
+        height: Int, shared: [Pass]
+    )? {
+        func bytes(_ passes: some Sequence<Pass>, _ regions: [Region]) -> Int {
+            passes.reduce(0) { $0 + 4 * $1.outputCount * regions[$1.node].area }
+        }
+        func middle(height: Int) -> [Region] {
+            graph.regions(
+                for: Region(
+                    x: region.minX, y: region.minY + (region.height - height) / 2, width: region.width, height: height))
+        }
+        guard bytes(plan.passes.dropLast(), whole) > 2 * backend.workingBytes else { return nil }
+        // What one row needs in full is shared, and with it whatever that is made from.
+        let line = middle(height: 1)
+        var sharedNodes: Set<Int> = []
+        for pass in plan.passes.dropLast().reversed()
+        where sharedNodes.contains(pass.node) || line[pass.node] == whole[pass.node] {
+            sharedNodes.insert(pass.node)
+            for case .stored(let node, _) in pass.sources { sharedNodes.insert(node) }
+        }
+        let banded = plan.passes.dropLast().filter { !sharedNodes.contains($0.node) }
+        let total = bytes(banded, whole)
+        var count = min(total.divided(by: backend.workingBytes, roundingUp: true), region.height / 8)
         while count > 1 {
             let height = region.height.divided(by: count, roundingUp: true).roundedUp(toMultipleOf: step)
-            let middle = Region(
-                x: region.minX, y: region.minY + (region.height - height) / 2, width: region.width, height: height)
-            if storedBytes(for: middle) <= whole / count * 3 / 2 { return height }
-            count = count * 2 / 3
+            if bytes(banded, middle(height: height)) <= total / count * 5 / 4 {
+                return (height, plan.passes.dropLast().filter { sharedNodes.contains($0.node) })
+            }
+            count = count * 3 / 4
         }
-        return region.height
+        return nil
     }
 
-    /// What `stored` holds from the band before, such as the analysis of a whole frame, is not computed again.
-    private func launches(for band: Region, block: Size, outputs: [Plane], stored: inout Stored) throws -> [Launch] {
-        let regions = graph.regions(for: band)
-        stored = stored.filter { $1.region.contains(regions[$0]) }
-        func launch(_ pass: Pass, grid: Region, outputs: [Plane]) -> Launch {
-            let uniforms = pass.words.map { word in
-                switch word {
-                case .parameter(let node, let index): graph.nodes[node].fields.words[index].bits ?? 0
-                case .extent(let node, let index): graph.nodes[node].extent.word(index)
-                case .storedRegion(let node, let index): stored[node]?.region.word(index) ?? 0
-                }
-            }
-            let inputs = pass.sources.compactMap { source in
-                switch source {
-                case .plane(let node, let index): graph.nodes[node].planes[index]
-                case .stored(let node, let index): stored[node]?.planes[index]
-                }
-            }
-            return Launch(kernel: pass.kernel, grid: grid, uniforms: uniforms, inputs: inputs, outputs: outputs)
-        }
-        var launches: [Launch] = []
-        for pass in plan.passes.dropLast() where pass.outputCount > 0 && stored[pass.node] == nil {
+    /// Launches for those of the passes whose results are not in `stored` yet.
+    private func launches(_ passes: some Sequence<Pass>, regions: [Region], stored: inout Stored) throws -> [Launch] {
+        try passes.filter { $0.outputCount > 0 && stored[$0.node] == nil }.map { pass in
             // What no pixel needs may still be loaded and multiplied by 0, so one pixel of it is computed.
             let needed = regions[pass.node].isEmpty ? Region(width: 1, height: 1) : regions[pass.node]
             let block = graph.nodes[pass.node].storageBlock
@@ -70,9 +77,29 @@ struct Execution {
                 minX: grid.minX * block.width, minY: grid.minY * block.height, maxX: needed.maxX, maxY: needed.maxY)
             let planes = try allocate(pass.outputCount, for: graph.nodes[pass.node], in: region)
             stored[pass.node] = (region, planes)
-            launches.append(launch(pass, grid: grid, outputs: planes))
+            return launch(pass, grid: grid, outputs: planes, stored: stored)
         }
-        return launches + plan.passes.suffix(1).map { launch($0, grid: band.blocks(of: block), outputs: outputs) }
+    }
+
+    private func lastLaunch(grid: Region, outputs: [Plane], stored: Stored) -> [Launch] {
+        plan.passes.suffix(1).map { launch($0, grid: grid, outputs: outputs, stored: stored) }
+    }
+
+    private func launch(_ pass: Pass, grid: Region, outputs: [Plane], stored: Stored) -> Launch {
+        let uniforms = pass.words.map { word in
+            switch word {
+            case .parameter(let node, let index): graph.nodes[node].fields.words[index].bits ?? 0
+            case .extent(let node, let index): graph.nodes[node].extent.word(index)
+            case .storedRegion(let node, let index): stored[node]?.region.word(index) ?? 0
+            }
+        }
+        let inputs = pass.sources.compactMap { source in
+            switch source {
+            case .plane(let node, let index): graph.nodes[node].planes[index]
+            case .stored(let node, let index): stored[node]?.planes[index]
+            }
+        }
+        return Launch(kernel: pass.kernel, grid: grid, uniforms: uniforms, inputs: inputs, outputs: outputs)
     }
 
     private func allocate(_ count: Int, for node: Node, in region: Region) throws -> [Plane] {

@@ -12,6 +12,15 @@ final class Vips {
         return true
     }()
 
+    /// Loads the plug-in for HEIC and AVIF from beside the library, unless libvips has done so itself.
+    private static let loadHEIF: Void = {
+        guard isReady, vips_type_find("VipsOperation", "heifload_source") == 0 else { return }
+        var library = [CChar](repeating: 0, count: Int(PATH_MAX))
+        guard afterglow_library_folder(dlopen("libvips.so.42", RTLD_LAZY | RTLD_NOLOAD), &library) == 0 else { return }
+        let folder = library.withUnsafeBufferPointer { $0.baseAddress.map(String.init(cString:)) ?? "" }
+        g_module_open("\(folder)/vips-modules-\(vips_version(0)).\(vips_version(1))/vips-heif.so", G_MODULE_BIND_LAZY)
+    }()
+
     let object: UnsafeMutableRawPointer
 
     init<Object>(_ make: @autoclosure () -> UnsafeMutablePointer<Object>?) throws {
@@ -31,6 +40,7 @@ final class Vips {
     ///   - options: All other arguments, in libvips's own text form.
     @discardableResult
     static func call(_ name: String, _ inputs: [String: Vips], _ options: [String: Any] = [:]) throws -> Vips? {
+        if name.hasPrefix("heif") { loadHEIF }
         let operation = try Vips(vips_operation_new(name))
         let object = operation.object.assumingMemoryBound(to: VipsObject.self)
         let plain = operation.object.assumingMemoryBound(to: GObject.self)

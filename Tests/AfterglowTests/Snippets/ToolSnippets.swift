@@ -35,3 +35,11 @@ private func card(beach: Image, renderer: Renderer) throws -> Frame {
     let frame = try renderer.render(card.image, as: .rgb8)
     return frame
 }
+
+private func gpu(scene: Image) throws -> Frame {
+    let renderer = try Renderer(.gpu)
+    let pending = try renderer.submit(scene, as: .yuv420)  // returns at once
+    // Submit a few more frames here.
+    let frame = try pending.wait()
+    return frame
+}
