@@ -25,13 +25,21 @@ public struct Placement: Hashable, Sendable {
     var isValid: Bool { numbers.allSatisfy(\.isFinite) && Self.zooms.contains(zoom) }
 }
 
-extension Placement: TextValue {
+extension Placement: Animatable {
     public static let form = TextForm.other(
         placeholder: "X,Y,ZOOM,DEGREES",
         expected: "X,Y or auto, then if wanted a zoom from 1 to 20 and degrees, such as 0.5,0.3,1.2,-5")
 
     public var numbers: [Double] { pan.numbers + [zoom, rotation] }
     public var text: String { "\(pan?.text ?? "auto"),\(zoom.text),\(rotation.text)" }
+
+    /// Nil if only one of the two has a pan.
+    public func moved(toward other: Placement, by share: Double) -> Placement? {
+        numbers.moved(toward: other.numbers, by: share).map {
+            Placement(
+                pan: pan == nil ? nil : Point(x: $0[0], y: $0[1]), zoom: $0[$0.count - 2], rotation: $0[$0.count - 1])
+        }
+    }
 
     /// Reads `X,Y` or `auto`, which a zoom and then a rotation may follow.
     public init?(text: String) {

@@ -9,7 +9,7 @@ public enum Ink: String, CaseIterable, TextValue {
 }
 
 /// Any color, or the name of one of the three presets.
-public struct InkColor: TextValue {
+public struct InkColor: Animatable {
     /// The colors that a palette offers.
     public static let presets: [(name: String, color: Color)] = [
         ("rose", Color(hex: 0xff2060)), ("sky", Color(hex: 0x40c0ff)), ("sun", Color(hex: 0xffd030)),
@@ -27,6 +27,10 @@ public struct InkColor: TextValue {
     }
 
     public var text: String { color.text }
+
+    public func moved(toward other: InkColor, by share: Double) -> InkColor? {
+        color.moved(toward: other.color, by: share).map(InkColor.init)
+    }
 }
 
 /// What strokes look like unless their events say otherwise.

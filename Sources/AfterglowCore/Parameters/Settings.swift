@@ -72,7 +72,7 @@ extension Settings {
         }
     }
 
-    private var textParameters: [(name: String, parameter: any AnyParameter, value: any TextValue)] {
+    var textParameters: [(name: String, parameter: any AnyParameter, value: any TextValue)] {
         Mirror(reflecting: self).children.flatMap { label, child in
             if let nested = child as? any Settings { return nested.textParameters }
             guard let parameter = child as? any AnyParameter, let value = parameter.value as? any TextValue, let label

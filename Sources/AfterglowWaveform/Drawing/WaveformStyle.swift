@@ -44,7 +44,7 @@ public struct WaveformStyle: Settings {
 }
 
 /// One color, or a gradient from the top down. As text it is `orange` or `gold,#ff3d6e`.
-public struct Paint: TextValue {
+public struct Paint: Animatable {
     public static let form = TextForm.other(
         placeholder: "COLOR[,COLOR]", expected: "one color or two with a comma between: " + TextForm.color.expected)
 
@@ -66,4 +66,8 @@ public struct Paint: TextValue {
 
     public var text: String { top == bottom ? top.text : "\(top.text),\(bottom.text)" }
     public var numbers: [Double] { top.numbers + bottom.numbers }
+
+    public func moved(toward other: Paint, by share: Double) -> Paint? {
+        [top, bottom].moved(toward: [other.top, other.bottom], by: share).map { Paint(top: $0[0], bottom: $0[1]) }
+    }
 }
