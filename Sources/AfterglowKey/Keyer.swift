@@ -8,23 +8,38 @@ public struct Keyer {
     /// The seconds of frames that ``observe(_:at:)`` must see before a span, for the span to equal that part of the whole.
     public static let leadIn = PlateHistory.leadIn
 
-    public let settings: KeySettings
+    public private(set) var settings: KeySettings
     /// The screen's color in the last frame that was keyed, or nil if it had none.
     public private(set) var screenColor: Color?
     private let renderer: Renderer
     private var history = PlateHistory()
     private var hint: Color?
+    private var object = PickedObject()
 
     /// The renderer runs the analysis.
     public init(_ settings: KeySettings = KeySettings(), renderer: Renderer) throws {
+        self.settings = settings
+        self.renderer = renderer
+        try change(to: settings)
+    }
+
+    /// Goes on with other settings, and keeps what it has learned of the screen and of a picked object.
+    public mutating func change(to settings: KeySettings) throws {
         try settings.validate()
+        if settings.object && settings.pick == nil {
+            throw SettingError(name: "object", reason: "it needs a pixel of the object; add pick")
+        }
         if settings.color != nil && settings.pick != nil {
             throw SettingError(name: "pick", reason: "give either a color or a pixel to pick, not both")
         }
         if let color = settings.color { try Self.checkHasHue(color, setting: "color") }
+        if settings.pick == nil || settings.pick != self.settings.pick { (hint, object) = (settings.color, .init()) }
         self.settings = settings
-        self.renderer = renderer
-        hint = settings.color
+    }
+
+    /// Takes the picked pixel's color from this frame, and not from the first that is keyed.
+    public mutating func pickColor(in frame: Image) throws {
+        if let point = settings.pick { hint = try pick(point, in: frame.movedToOrigin()) }
     }
 
     /// Why the last frame that was keyed had no screen, or nil if it had one. Such a frame is returned whole.
@@ -51,6 +66,9 @@ public struct Keyer {
             let inward = settings.shrink + Int(saturating: settings.feather / 2)
             subject = subject.applying(
                 LimitAlpha(), with: subject.alphaAsMask().eroded(radius: inward).blurred(sigma: settings.feather / 4))
+        }
+        if settings.object, let pick = settings.pick {
+            subject = try object.confine(subject, of: source, pick: pick, renderer: renderer)
         }
         if settings.garbage != nil || settings.keep != nil {
             subject = subject.applying(
