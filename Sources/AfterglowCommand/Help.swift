@@ -6,15 +6,19 @@ enum Help {
     private static let column = 28
 
     static var overview: String {
-        """
-        Afterglow: fast tools for video and photos, on one compiled picture engine.
+        let effects = Stages.effects.map { $0.name }
+        return """
+            Afterglow: fast tools for video and photos, on one compiled picture engine.
 
-        Usage: afterglow COMMAND [ARGUMENTS]
+            Usage: afterglow COMMAND [ARGUMENTS]
 
-        \(allCommands.map { row($0.name, $0.summary, column: 14) }.joined(separator: "\n"))
+            \(allCommands.filter { !effects.contains($0.name) }.map { row($0.name, $0.summary, column: 14) }.joined(separator: "\n"))
 
-        `afterglow COMMAND --help` lists a command's options.
-        """
+            Effects, which are commands too:
+              \(effects.joined(separator: ", "))
+
+            `afterglow COMMAND --help` lists a command's options.
+            """
     }
 
     static func text(for command: any Command) -> String {

@@ -4,6 +4,15 @@ extension Job {
     ///   - singleFrame: Whether only the first frame of the span is wanted. With `at`, that is always so.
     ///   - keepsSound: Whether the output will take the source's sound.
     public func openFootage(singleFrame: Bool = false, keepsSound: Bool = false) throws -> Footage {
+        try openFootage(nil, singleFrame: singleFrame, keepsSound: keepsSound)
+    }
+
+    /// - Parameter part: The span that is wanted, if not the recipe's.
+    func openFootage(_ part: Span?, singleFrame: Bool = false, keepsSound: Bool = false) throws -> Footage {
+        // The recipes inside one that is opened again take the places of those before.
+        if part != nil {
+            for job in Array(sequence(first: self) { $0.nesting?.parent }).reversed() { job.nestedCount -= nestedCount }
+        }
         let (source, allocator) = (recipe.source, sourceAllocator)
         let isSingle = singleFrame || source.at != nil
         let reader =
@@ -19,7 +28,7 @@ extension Job {
             isPacedBySource = true
         }
         note("input: \(reader.name): \(reader.info)")
-        return try Footage(reader, job: self, isSingle: isSingle)
+        return try Footage(reader, job: self, part: part, isSingle: isSingle)
     }
 }
 
@@ -39,7 +48,8 @@ public final class Footage {
     private unowned let job: Job
     private let reader: VideoReader
     private let isSingle: Bool
-    private var steps: [any Step] = []
+    private var stack: [any RunningStep] = []
+    private var steps: [any Step] { stack.map { $0.step } }
     /// The size at which the first step is given pictures.
     private var sourceSize: Size
     /// The time at which the lead-in begins.
@@ -48,7 +58,7 @@ public final class Footage {
     private var count = 0
     private var hasEnded = false
 
-    init(_ reader: VideoReader, job: Job, isSingle: Bool) throws {
+    init(_ reader: VideoReader, job: Job, part: Span?, isSingle: Bool) throws {
         let source = job.recipe.source
         var info = reader.info
         if info.isStill { (info.frameRate, info.timeBase) = (source.rate, source.rate.inverse) }
@@ -56,7 +66,7 @@ public final class Footage {
         self.job = job
         self.reader = reader
         self.isSingle = isSingle || (info.isStill && source.duration == nil)
-        span = source.at.map { Span(start: $0.value) } ?? source.span
+        span = part ?? source.at.map { Span(start: $0.value) } ?? source.span
         (size, sourceSize, hasAlpha) = (info.displaySize, info.displaySize, info.format.hasAlpha)
         // Plain conversion computes next to nothing.
         let seconds = min(span.end, info.duration ?? .infinity) - span.start
@@ -66,12 +76,15 @@ public final class Footage {
         _ = try job.renderer
         for entry in job.recipe.steps {
             guard let type = entry.stage as? any Step.Type else { continue }
-            let context = StepContext(job: job, size: size, hasAlpha: hasAlpha, source: info)
-            func make<Chosen: Step>(_: Chosen.Type) throws -> any Step {
-                try Chosen(Chosen.Options(texts: entry.texts), in: context)
+            let context = StepContext(
+                job: job, size: size, hasAlpha: hasAlpha, source: info, animated: Set(entry.keyframes.keys),
+                earlier: job.recipe.steps.prefix(stack.count).map { $0.stage })
+            func make<Chosen: Step>(_: Chosen.Type) throws -> any RunningStep {
+                try AnimatedStep<Chosen>(entry, in: context)
             }
-            let step = try make(type)
-            steps.append(step)
+            let running = try make(type)
+            let step = running.step
+            stack.append(running)
             size = step.outputSize ?? size
             switch step.transparency {
             case .unchanged: break
@@ -81,12 +94,19 @@ public final class Footage {
             }
         }
         // Each step's lead-in needs the steps before it to be right by then, so lead-ins add up.
-        first = max(span.start - steps.reduce(0) { $0 + max($1.leadIn, 0) }, 0)
+        first = max(span.start - stack.reduce(0) { $0 + max($1.step.leadIn, 0) }, 0)
         if first > 0 { try reader.seek(to: first) }
     }
 
     /// The sound that a step brings, or else the source's, if it has any and it was asked for.
     public var sound: Sound? { steps.compactMap(\.sound).last ?? reader.sound }
+
+    /// The sound that a step brings or shows.
+    var addedSound: Sound? {
+        get throws {
+            try steps.compactMap(\.sound).last ?? (steps.contains { $0 is PlayerStep } ? Sound(job.input()) : nil)
+        }
+    }
 
     /// The same, of a camera or a stream.
     public var liveSound: LiveSound? { reader.liveSound }
@@ -113,7 +133,7 @@ public final class Footage {
             let shown = shownPart(of: frame)
             if shown == nil, count > 0 { break }
             var shot = Shot(try image(of: frame), source: frame, shown: shown)
-            for step in steps { shot.image = try step.apply(to: shot) }
+            for step in stack { try step.change(&shot) }
             if shown != nil { count += 1 }
             let done = max(frame.end - span.start, 0)
             try job.report(frames: count, seconds: done, fraction: duration.map { done / $0 })

@@ -13,6 +13,15 @@ public final class Job: @unchecked Sendable {
     public var onWarning: ((String) -> Void)?
     /// Told text that is the job's result, such as a list that was asked for.
     public var onAnswer: ((String) throws -> Void)?
+    /// Whether a recipe (a `.json` file) may stand for a picture or a video. It can name any file, so this is off
+    /// unless it is turned on: leave it so where the media come from other people.
+    public var opensRecipes = false
+    /// The stages that such a recipe can name.
+    public var stages = Stages.all
+    /// Where this job stands, if its recipe is shown in another's.
+    var nesting: Nesting?
+    /// How many recipes have been opened inside this one, at any depth.
+    var nestedCount = 0
     /// What may be written. Every file that the recipe reads is protected.
     public private(set) var policy: OutputPolicy
 
@@ -67,7 +76,7 @@ public final class Job: @unchecked Sendable {
     /// Ends the footage at the next frame, as if the source had ended there, so that the output is kept.
     public func stop() { isStopped.store(true, ordering: .relaxed) }
 
-    var wasCancelled: Bool { isCancelled.load(ordering: .relaxed) }
+    var wasCancelled: Bool { isCancelled.load(ordering: .relaxed) || nesting?.parent.wasCancelled == true }
 
     /// Whether `stop()` was called.
     public var wasStopped: Bool { isStopped.load(ordering: .relaxed) }
@@ -165,7 +174,10 @@ extension Job {
     }
 
     /// Keeps a file that is read from being overwritten. Those that the recipe names are kept already.
-    public func protect(_ path: String) { policy.protect(path) }
+    public func protect(_ path: String) {
+        policy.protect(path)
+        nesting?.parent.protect(path)
+    }
 
     /// A further output, such as a report. It is put in place when the job has succeeded.
     ///

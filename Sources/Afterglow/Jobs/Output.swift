@@ -40,6 +40,30 @@ extension Job {
             backing: options.flatten ?? (isPaper ? .white : nil))
     }
 
+    /// Writes the recipe's span of a clip as the job's result. Spans that meet join without a seam.
+    /// - Parameter image: The picture at a time, for the format that it is going to be rendered in.
+    func film(
+        _ settings: VideoWriter.Settings, until length: Double, sound: Sound?,
+        image: (Double, PixelFormat) throws -> Image
+    ) throws {
+        var settings = settings
+        let period = settings.frameRate.inverse.value
+        let span = recipe.source.at.map { Span(start: $0.value, duration: period) } ?? recipe.source.span
+        settings.span = span
+        let output = try openOutput(settings, sound: recipe.source.at == nil ? sound : nil)
+        let first = Int(saturating: span.start / period + 1e-6, .down)
+        let end = recipe.source.at == nil ? Int(saturating: min(span.end, length) / period - 1e-6, .up) : 0
+        let frames = first..<max(end, first + 1)
+        for index in frames where index == first || !wasStopped {
+            let time = Double(index) * period
+            let shown = max(time, span.start)
+            try output.add(image(time, output.format), time: shown, duration: min(time + period, span.end) - shown)
+            let count = index - first + 1
+            try report(frames: count, seconds: Double(count) * period, fraction: Double(count) / Double(frames.count))
+        }
+        try output.finish()
+    }
+
     /// Writes the extent of an image as the job's result, with the recipe's output options.
     /// - Parameter path: Where it goes, if not to the recipe's destination.
     public func save(_ image: Image, hasAlpha: Bool = false, pixelsPerInch: Double? = nil, path: String? = nil) throws {

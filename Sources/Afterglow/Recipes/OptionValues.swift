@@ -105,6 +105,12 @@ public struct Repeated<Item: TextValue>: TextValue {
     public var numbers: [Double] { items.numbers }
 }
 
+extension Repeated: Animatable where Item: Animatable {
+    public func moved(toward other: Self, by share: Double) -> Self? {
+        items.moved(toward: other.items, by: share).map(Repeated.init)
+    }
+}
+
 extension TextForm {
     /// Stands between the items in the text of a ``Repeated``. No argument of a command can hold it.
     public static let itemSeparator = "\0"

@@ -3,6 +3,8 @@ extension Recipe {
     public static let version = 1
     /// The most stages in a recipe.
     public static let maximumSteps = 64
+    /// The most keyframes of one setting in a stored recipe.
+    public static let maximumKeyframes = 100_000
 
     /// Reads a stored recipe. Errors start with the file, line and column, and name the key.
     public init(contentsOf path: String, stages: [any Stage.Type] = Stages.all) throws {
@@ -37,7 +39,8 @@ extension Recipe {
             guard case .text(let name) = entry.take("step")?.content,
                 let stage = stages.first(where: { $0.name == name.lowercased() })
             else { throw entry.error("step", "it must be one of " + stages.map { $0.name }.joined(separator: ", ")) }
-            return try entry.read(stage.declarations) { try Entry(stage, texts: $0) }
+            let keyframes = try entry.takeKeyframes(stage.declarations)
+            return try entry.read(stage.declarations) { try Entry(stage, texts: $0, keyframes: keyframes) }
         }
     }
 }
@@ -88,19 +91,60 @@ private struct Section {
     /// Makes settings from the keys that are left.
     func read<Result>(_ declarations: [Declaration], _ make: ([String: String]) throws -> Result) throws -> Result {
         var texts: [String: String] = [:]
-        for (key, value) in values {
-            let form = declarations.first { $0.name == key }?.form ?? .text
-            let separator = form.isRepeated ? TextForm.itemSeparator : form.placeholder == "WxH" ? "x" : ","
-            texts[key] = try items(of: value, key: key).joined(separator: separator)
+        for (key, value) in values.sorted(by: { $0.key < $1.key }) {
+            texts[key] = try text(of: value, key: key, form: declarations.first { $0.name == key }?.form)
         }
         do { return try make(texts) } catch let fault as SettingError { throw error(fault.name, fault.reason) }
+    }
+
+    /// Takes the keys whose values are arrays of objects.
+    mutating func takeKeyframes(_ declarations: [Declaration]) throws -> [String: [Keyframe]] {
+        var keyframes: [String: [Keyframe]] = [:]
+        for (key, value) in values.sorted(by: { $0.key < $1.key }) {
+            guard case .array(let items) = value.content, case .object = items.first?.content else { continue }
+            guard items.count <= Recipe.maximumKeyframes else {
+                throw error(key, "a setting takes at most \(Recipe.maximumKeyframes) keyframes")
+            }
+            let form = declarations.first { $0.name == key }?.form
+            keyframes[key] = try items.map { item in
+                var section = try Section(item, name: "a keyframe of \"\(key)\" in \(name)", file: file)
+                return try section.keyframe(form: form)
+            }
+            values[key] = nil
+        }
+        return keyframes
+    }
+
+    private mutating func keyframe(form: TextForm?) throws -> Keyframe {
+        func take<Value: TextValue>(_ key: String, or usual: Value? = nil) throws -> Value {
+            let typed = try values[key].map { try text(of: $0, key: key, form: key == "value" ? form : nil) }
+            guard let value = typed.map(Value.init(text:)) ?? usual else {
+                throw error(key, typed == nil ? "it is missing" : "it must be \(Value.form.expected)")
+            }
+            return value
+        }
+        if let key = values.keys.filter({ !["at", "value", "ease"].contains($0) }).min() {
+            throw error(key, "no such key; a keyframe has at, value and ease")
+        }
+        return try Keyframe(at: (take("at") as Seconds).value, take("value"), ease: take("ease", or: .linear))
+    }
+
+    /// A value as it would be typed after an option.
+    private func text(of value: JSONValue, key: String, form: TextForm?) throws -> String {
+        let form = form ?? .text
+        if case .object(let members) = value.content, form.placeholder.hasPrefix("TAG=") {
+            return try members.map { try $0.key + "=" + items(of: $0.value, key: key).joined(separator: ",") }
+                .joined(separator: TextForm.itemSeparator)
+        }
+        let separator = form.isRepeated ? TextForm.itemSeparator : form.placeholder == "WxH" ? "x" : ","
+        return try items(of: value, key: key).joined(separator: separator)
     }
 
     private func items(of value: JSONValue, key: String) throws -> [String] {
         let values = if case .array(let values) = value.content { values } else { [value] }
         return try values.map {
             guard case .text(let text) = $0.content else {
-                throw error(key, "it must be text, a number, true or false")
+                throw error(key, "it must be text, a number, true or false. In a step, keyframes go in [ and ].")
             }
             return text
         }

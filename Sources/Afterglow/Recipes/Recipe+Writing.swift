@@ -11,7 +11,8 @@ extension Recipe {
         let steps = try steps.map { entry in
             try "    "
                 + Self.object(
-                    ["\"step\": " + JSONValue.quoted(entry.stage.name)], entry.texts, entry.stage.declarations)
+                    ["\"step\": " + JSONValue.quoted(entry.stage.name)], entry.texts, entry.stage.declarations,
+                    entry.keyframes)
         }
         return """
             {
@@ -49,13 +50,26 @@ extension Recipe {
         return String(cString: resolved).split(separator: "/")
     }
 
-    private static func object(_ first: [String], _ texts: [String: String], _ declarations: [Declaration]) throws
-        -> String
-    {
-        let members = try declarations.compactMap { declaration in
-            try texts[declaration.name].map { "\"\(declaration.name)\": \(try value($0, form: declaration.form))" }
+    private static func object(
+        _ first: [String], _ texts: [String: String], _ declarations: [Declaration],
+        _ keyframes: [String: [Keyframe]] = [:]
+    ) throws -> String {
+        let members = try declarations.compactMap { declaration -> String? in
+            let (name, form) = (declaration.name, declaration.form)
+            let written =
+                try keyframes[name].map { try list($0, form: form) } ?? texts[name].map { try value($0, form: form) }
+            return written.map { "\"\(name)\": \($0)" }
         }
         return "{ " + (first + members).joined(separator: ", ") + " }"
+    }
+
+    private static func list(_ keyframes: [Keyframe], form: TextForm) throws -> String {
+        let lines = try keyframes.map { keyframe in
+            let ease = keyframe.ease == .linear ? "" : ", \"ease\": \"\(keyframe.ease.text)\""
+            return
+                "\n      { \"at\": \(keyframe.time.text), \"value\": \(try value(keyframe.text, form: form))\(ease) }"
+        }
+        return "[" + lines.joined(separator: ",") + "\n    ]"
     }
 
     private static func value(_ text: String, form: TextForm) throws -> String {

@@ -7,18 +7,30 @@ public struct Recipe: Sendable {
         public let stage: any Stage.Type
         /// Values as text, under the names of the stage's declarations.
         public let texts: [String: String]
+        /// The settings that change with time, on the source's clock.
+        public let keyframes: [String: [Keyframe]]
 
         /// Fails unless the stage takes these settings.
-        public init(_ stage: any Stage.Type, texts: [String: String] = [:]) throws(SettingError) {
-            func check<Named: Stage>(_: Named.Type) throws(SettingError) { _ = try Named.Options(texts: texts) }
+        public init(_ stage: any Stage.Type, texts: [String: String] = [:], keyframes: [String: [Keyframe]] = [:])
+            throws(SettingError)
+        {
+            func check<Named: Stage>(_: Named.Type) throws(SettingError) {
+                _ = try Animation<Named.Options>(texts: texts, keyframes: keyframes)
+            }
             try check(stage)
+            if let name = keyframes.keys.sorted().first(where: { !stage.takesKeyframes(for: $0) }) {
+                throw SettingError(
+                    name: name, reason: "it holds for the whole of \(stage.name), so it takes no keyframes")
+            }
             self.stage = stage
-            self.texts = texts
+            self.texts = texts.filter { keyframes[$0.key] == nil }
+            self.keyframes = keyframes
         }
 
         public init<Named: Stage>(_ stage: Named.Type, _ options: Named.Options) {
             self.stage = stage
             texts = options.texts
+            keyframes = [:]
         }
     }
 
@@ -64,7 +76,7 @@ public struct Recipe: Sendable {
                     declaration.form.changingFiles(in: $0, changed)
                 }
             }
-            return try Entry(entry.stage, texts: texts)
+            return try Entry(entry.stage, texts: texts, keyframes: entry.keyframes)
         }
         return recipe
     }

@@ -1,7 +1,7 @@
-/// What is shown behind a subject: a color, a still, or a video that loops at its own frame rate.
+/// What is shown behind a subject: a color, a still, or a video or a recipe that loops at its own frame rate.
 public final class Backdrop {
     /// A color if the text reads as one, and otherwise a file.
-    public enum Source: TextValue {
+    public enum Source: Animatable {
         case color(Color)
         case file(String)
 
@@ -24,6 +24,12 @@ public final class Backdrop {
             case .file(let path): path
             }
         }
+
+        /// Only colors pass into each other.
+        public func moved(toward other: Source, by share: Double) -> Source? {
+            guard case (.color(let from), .color(let to)) = (self, other) else { return nil }
+            return from.moved(toward: to, by: share).map(Source.color)
+        }
     }
 
     public struct Options: Settings {
@@ -31,7 +37,7 @@ public final class Backdrop {
         public var background: Source? = nil
         @Parameter(-100...100, help: "Where the background's center goes, in shares of the frame's width and height.")
         public var position = Point(x: 0.5, y: 0.5)
-        @Parameter(0.01...100, help: "The background's size; at 1 it just covers the frame.")
+        @Parameter(0...100, help: "The background's size; at 1 it just covers the frame.")
         public var scale = 1.0
         @Parameter(-36_000...36_000, help: "Turns the background clockwise, in degrees.")
         public var rotation = 0.0
@@ -43,35 +49,46 @@ public final class Backdrop {
 
     /// Whether it is sure to hide what is behind it.
     public let isOpaque: Bool
+    /// As keyframes have led them. The file stays the one that was opened.
+    var options: Options
     private unowned let job: Job
-    private let options: Options
     private let size: Size
-    private var media: LoopingVideo?
+    private let fit: OutputOptions.Fit
+    private let isAnimated: Bool
+    private var clip: Clip?
     /// The picture for all times, once it is known.
     private var fixed: Image?
 
     /// Nil if the options name no background.
-    public init?(_ options: Options, in context: StepContext) throws {
+    /// - Parameter fit: Whether a picture at a scale of 1 covers the frame, or lies within it.
+    public init?(_ options: Options, fit: OutputOptions.Fit = .crop, in context: StepContext) throws {
         self.options = options
+        self.fit = fit
         job = context.job
         size = context.size
+        isAnimated = !context.animated.isDisjoint(with: Options.declarations.map(\.name) + ["media"])
+        let covers = !options.isPlaced && !isAnimated
         switch options.background {
         case nil: return nil
-        case .color(let color): (fixed, isOpaque) = (Image(color).cropped(to: Region(size)), color.alpha == 1)
+        case .color(let color): isOpaque = color.alpha == 1 && covers
         case .file(let path):
-            media = try job.openMedia(path) { [size] picture in
-                let covering = Point(OutputOptions.Fit.crop.scaledSize(of: picture, in: size)) * options.scale
-                return Size(width: Int(saturating: covering.x, .up), height: Int(saturating: covering.y, .up))
+            let isZoomed = context.animated.contains("scale")
+            clip = try job.openClip(path) { [size] picture in
+                let drawn = Point(fit.scaledSize(of: picture, in: size)) * max(options.scale, 0.01)
+                return isZoomed
+                    ? picture : Size(width: Int(saturating: drawn.x, .up), height: Int(saturating: drawn.y, .up))
             }
-            isOpaque = media?.info.format.hasAlpha == false && !options.isPlaced
+            isOpaque = clip?.hasAlpha == false && covers && fit != .pad
         }
     }
 
     /// The picture at a time in seconds, over the whole frame.
     public func image(at time: Double) throws -> Image {
-        guard fixed == nil, let media else { return fixed ?? Image(.clear) }
-        let image = place(try media.frame(at: time).image)
-        guard media.info.isStill else { return image }
+        if let fixed { return fixed }
+        if case .color(let color) = options.background { return place(Image(color).cropped(to: Region(size))) }
+        guard let clip else { return Image(.clear) }
+        let image = place(try clip.image(at: time))
+        guard clip.motion == nil, !isAnimated else { return image }
         // A still is rendered once. In the output's own format, it is then copied wherever the subject is not.
         let format = job.target.flatMap { $0.size == size && isOpaque ? $0.format : nil }
         fixed = Image(try job.renderer.store(image, in: Region(size), as: format ?? .planarWorking()))
@@ -79,12 +96,27 @@ public final class Backdrop {
     }
 
     private func place(_ picture: Image) -> Image {
-        guard options.isPlaced else { return picture.covering(size) }
-        let cover = max(
-            Double(size.width) / Double(picture.extent.width), Double(size.height) / Double(picture.extent.height))
-        let center = Point(x: options.position.x * Double(size.width), y: options.position.y * Double(size.height))
-        let placement = Transform.translation(picture.extent.center * -1).then(.scale(cover * options.scale))
-            .then(.rotation(degrees: options.rotation)).then(.translation(center))
-        return picture.transformed(by: placement).cropped(to: Region(size))
+        guard options.isPlaced || isAnimated else {
+            return fit == .crop ? picture.covering(size) : fit.place(picture, in: size)
+        }
+        let scales = [
+            Double(size.width) / Double(picture.extent.width), Double(size.height) / Double(picture.extent.height),
+        ]
+        let fitting = (fit == .pad ? scales.min() : scales.max()) ?? 1
+        return picture.placed(
+            at: options.position, scale: fitting * options.scale, rotation: options.rotation, in: size)
+    }
+}
+
+extension Image {
+    /// The image scaled and turned about its middle, in a frame at the origin.
+    /// - Parameters:
+    ///   - position: Where its middle goes, in shares of the frame's width and height.
+    ///   - rotation: Clockwise, in degrees.
+    func placed(at position: Point, scale: Double, rotation: Double, in frame: Size) -> Image {
+        let center = Point(x: position.x * Double(frame.width), y: position.y * Double(frame.height))
+        let placement = Transform.translation(extent.center * -1).then(.scale(max(scale, 1e-6)))
+            .then(.rotation(degrees: rotation)).then(.translation(center))
+        return transformed(by: placement).cropped(to: Region(frame))
     }
 }

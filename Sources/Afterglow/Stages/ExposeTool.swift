@@ -34,6 +34,25 @@ public enum ExposeTool: Tool {
         try video?.finish()
     }
 
+    /// The photograph or, if the recipe's output is a video, its build-up.
+    public static func clip(_ options: Options, in job: Job) throws -> Clip? {
+        let renderer = try job.renderer
+        guard try job.recipe.destination.map(FileFormat.isSinglePicture) ?? true else {
+            return try Clip(footageOf: job) {
+                let exposure = LongExposure(options.exposure, renderer: renderer)
+                return { shot in
+                    try exposure.add(shot.image, at: shot.time, duration: shot.duration)
+                    return exposure.uncropped
+                }
+            }
+        }
+        let exposure = LongExposure(options.exposure, renderer: renderer)
+        _ = try feed(exposure, in: job, buildUp: nil)
+        try judge(exposure.report, in: job)
+        let picture = Image(try renderer.store(exposure.picture))
+        return Clip(size: picture.extent.size, hasAlpha: false) { _ in picture }
+    }
+
     /// Adds every shot, and returns the unfinished build-up. The decoder's memory is free again before a still is made.
     private static func feed(_ exposure: LongExposure, in job: Job, buildUp path: String?) throws -> Output? {
         let footage = try job.openFootage()

@@ -5,6 +5,8 @@ public final class KeyStep: Step {
         @Parameter(help: "Write the matte: white where the subject is, black where the screen was.")
         public var matte = false
         public var key = KeySettings()
+        @Parameter(0...1e8, help: "The time of the frame that the pixel is picked in, if that is not the first.")
+        public var pickAt: Seconds = 0
 
         public init() {}
     }
@@ -17,7 +19,10 @@ public final class KeyStep: Step {
     private unowned let job: Job
     private let options: Options
     private let backdrop: Backdrop?
+    private let followsKey: Bool
     private var keyer: Keyer
+    /// Whether the picked pixel's frame has yet to come.
+    private var awaitsPick: Bool
     private var firstTime: Double?
     private var hasSeenScreen = false
     /// The times of the first and the last frame that were left whole.
@@ -29,30 +34,60 @@ public final class KeyStep: Step {
         }
         self.options = options
         job = context.job
+        followsKey = context.earlier.contains { $0 is KeyStep.Type }
         keyer = try Keyer(options.key, renderer: job.renderer)
         backdrop = try Backdrop(options.backdrop, in: context)
+        // A color alone can be looked up in a file, with no need to go through all that lies between.
+        let isAsFilmed = context.earlier.allSatisfy { $0 is KeyStep.Type }
+        let file =
+            job.recipe.inputs.count == 1 && isAsFilmed
+            ? job.recipe.inputs.first.flatMap { SoundInput.isFile($0) ? $0 : nil } : nil
+        let isElsewhere = options.pickAt.value > 0 || job.recipe.source.at != nil || job.recipe.source.start != nil
+        awaitsPick = options.key.pick != nil
+        if awaitsPick, isElsewhere, !options.key.object, let file {
+            try keyer.pickColor(in: job.openMedia(file).frame(at: options.pickAt.value).image)
+            awaitsPick = false
+        }
+        leadIn = awaitsPick ? .infinity : options.key.hue == nil ? Keyer.leadIn : 0
     }
 
-    public var leadIn: Double { options.key.hue == nil ? Keyer.leadIn : 0 }
+    public static func takesKeyframes(for name: String) -> Bool { name != "pick" }
+
+    public func adjusted(to options: Options, in context: StepContext) throws -> KeyStep {
+        try keyer.change(to: options.key)
+        backdrop?.options = options.backdrop
+        return self
+    }
+
+    public let leadIn: Double
 
     public var transparency: Transparency {
         if options.matte { return .removed }
-        return backdrop.map { $0.isOpaque ? .removed : .possible } ?? .added(cure: "add --background")
+        guard let backdrop else { return .added(cure: "add --background") }
+        // After another key it fills only its own screen.
+        return !backdrop.isOpaque ? .possible : followsKey ? .unchanged : .removed
     }
 
-    public func apply(to shot: Shot) throws -> Image {
-        // A pixel is picked in the first frame that the user will see.
-        if shot.isLeadIn, options.key.pick != nil {
-            try keyer.observe(shot.image, at: shot.time)
-            return shot.image
-        }
-        let subject = try keyer.key(shot.image, at: shot.time)
-        if !shot.isLeadIn { try noteScreen(at: shot.time) }
-        if options.matte { return subject.matte() }
-        return try backdrop.map { subject.composited(over: try $0.image(at: shot.time)) } ?? subject
+    public func apply(to shot: Shot) throws -> Image { try changedImage(of: shot) }
+
+    /// After another key it works on the picture as it was filmed, and so leaves that key's background alone.
+    public func change(_ shot: inout Shot) throws {
+        let filmed = shot.cutout?.filmed ?? shot.image
+        awaitsPick =
+            awaitsPick && options.pickAt.value > 0 && !job.isLive && shot.source.isOver(at: options.pickAt.value)
+        let keyed = awaitsPick ? filmed : try keyer.key(filmed, at: shot.time)
+        if !shot.isLeadIn, !awaitsPick { try noteScreen(at: shot.time) }
+        let fill = try backdrop?.image(at: shot.time)
+        var cutout = shot.cutout ?? Cutout(filmed: filmed, subject: keyed)
+        shot.image =
+            shot.cutout == nil
+            ? fill.map { keyed.composited(over: $0) } ?? keyed
+            : cutout.remove(as: keyed, from: shot.image, showing: fill)
+        if options.matte { shot.image = cutout.subject.matte() } else { shot.cutout = cutout }
     }
 
     public func finish() throws {
+        if awaitsPick { return job.warn("nothing was keyed, as the pixel is picked only at \(options.pickAt.text) s") }
         if !hasSeenScreen { throw noScreen }
         if let unkeyed {
             let times = [unkeyed.lowerBound, unkeyed.upperBound].map { (($0 * 100).rounded() / 100).text }

@@ -1,12 +1,14 @@
 /// Draws footage to try the tools on.
 public enum SampleTool: Tool {
     public enum Scene: String, CaseIterable, TextValue {
+        case boards
         case greenScreen = "green-screen"
         case beach
 
         /// The picture at a time in seconds.
         public func image(size: Size, time: Double) -> Image {
             switch self {
+            case .boards: Scenes.boards(size: size, time: time)
             case .greenScreen: Scenes.greenScreen(size: size, time: time)
             case .beach: Scenes.beach(size: size, time: time)
             }

@@ -11,11 +11,15 @@ public protocol Stage: SendableMetatype {
     static var operands: String { get }
     /// The options of ``SourceOptions`` and ``OutputOptions`` that mean nothing to it, and that its command refuses.
     static var omittedOptions: [String] { get }
+    /// Whether a setting, if it is a number, a point or a color, may change with time. By default those of a ``Step``
+    /// may, and those of a ``Tool`` may not.
+    static func takesKeyframes(for name: String) -> Bool
 }
 
 extension Stage {
     public static var operands: String { "IN" }
     public static var omittedOptions: [String] { [] }
+    public static func takesKeyframes(for name: String) -> Bool { self is any Step.Type }
     /// Its own options.
     public static var declarations: [Declaration] { Options.declarations }
 }
@@ -23,7 +27,11 @@ extension Stage {
 /// One upright picture of the footage, on its way through the steps.
 public struct Shot: Sendable {
     /// The picture after the steps so far, with its top left at the origin.
-    public var image: Image
+    public var image: Image {
+        didSet { cutout = nil }
+    }
+    /// The subject in ``image``, if it has been keyed. A step that leaves it in view sets this after the image.
+    public var cutout: Cutout?
     /// The frame as it was decoded, before any step.
     public var source: VideoFrame
     /// When it is shown within the span, on the source's clock. Nil for a shot of the lead-in.
@@ -63,6 +71,13 @@ public protocol Step: Stage, AnyObject {
     /// The picture after this step. Shots come in order of time, on one thread.
     func apply(to shot: Shot) throws -> Image
 
+    /// Sets the shot's image as ``apply(to:)`` gives it. A step that makes or keeps a ``Shot/cutout`` does that here.
+    func change(_ shot: inout Shot) throws
+
+    /// The step for the settings that keyframes have led to. By default it is made anew, so a step that remembers
+    /// earlier shots, or is costly to make, changes itself and returns itself.
+    func adjusted(to options: Options, in context: StepContext) throws -> Self
+
     /// Seconds of shots that it must see before a span, for the span to equal that part of the whole. With infinity,
     /// it sees all from the start.
     var leadIn: Double { get }
@@ -77,6 +92,17 @@ public protocol Step: Stage, AnyObject {
 }
 
 extension Step {
+    public func change(_ shot: inout Shot) throws { shot.image = try apply(to: shot) }
+
+    public func adjusted(to options: Options, in context: StepContext) throws -> Self { try Self(options, in: context) }
+
+    /// What ``change(_:)`` makes of a shot's image, for a step that has its own.
+    func changedImage(of shot: Shot) throws -> Image {
+        var shot = shot
+        try change(&shot)
+        return shot.image
+    }
+
     public var leadIn: Double { 0 }
     public var transparency: Transparency { .unchanged }
     public var outputSize: Size? { nil }
@@ -105,6 +131,10 @@ public struct StepContext {
     public let hasAlpha: Bool
     /// The footage that they come from.
     public let source: VideoInfo
+    /// The names of its settings that have keyframes. It is made with the values that they have at time zero.
+    public var animated: Set<String> = []
+    /// The steps before it.
+    public var earlier: [any Stage.Type] = []
 }
 
 /// A stage that does more than change each picture: it merges frames, reads sound, or draws pictures of its own.
@@ -113,4 +143,11 @@ public struct StepContext {
 /// source after the steps before it, and `openOutput` or `save` for the result.
 public protocol Tool: Stage {
     static func run(_ options: Options, in job: Job) throws
+
+    /// Its result as pictures, for a recipe that stands in the place of a file in another. Nil if it has none.
+    static func clip(_ options: Options, in job: Job) throws -> Clip?
+}
+
+extension Tool {
+    public static func clip(_ options: Options, in job: Job) throws -> Clip? { nil }
 }

@@ -33,6 +33,7 @@ private func perform(_ recipe: Recipe, _ arguments: Arguments, file: String? = n
     let job = Job(recipe, options: options.run)
     if let file { job.protect(file) }
     if let path = options.saveRecipe?.text { try job.attach(path).write(recipe.json(for: path)) }
+    job.opensRecipes = true
     job.onAnswer = Console.answer
     if !options.quiet { (job.onProgress, job.onWarning) = (Console.show, Console.say) }
     defer {

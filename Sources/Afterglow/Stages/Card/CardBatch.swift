@@ -74,7 +74,7 @@ struct CardBatch {
         var faults: [String] = []
         let tasks = plan { faults.append("\(file.name):\($0):1: \($1)") }
         var failures = faults.count
-        let (base, _) = try common.fill(slots: design.slots) {
+        let (base, _) = try common.fill(slots: design.slots, in: job) {
             try design.card(inBands: options.check || design.isLarge)
         }
         if !options.check { try names?.makeFolder() }

@@ -6,6 +6,8 @@ struct CardOrder: Sendable {
     var photos: [String: String] = [:]
     var texts: [String: String] = [:]
     var placements: [String: Placement] = [:]
+    /// Where keyframes change a placement, the one that zooms in furthest.
+    var closest: [String: Placement] = [:]
 
     init() {}
 
@@ -25,20 +27,26 @@ struct CardOrder: Sendable {
     }
 
     /// Fills a card, which is made while other threads decode the photos.
-    /// - Returns: The card, and the videos in its slots.
-    func fill(at time: Double = 0, slots: [Slot], card make: () throws -> Card) throws -> (Card, [String: LoopingVideo])
-    {
+    /// - Parameter job: Opens the recipes among the photos. Without one there can be none.
+    /// - Returns: The card, and the videos in its slots. Crops are chosen by their first frames.
+    func fill(slots: [Slot], in job: Job? = nil, card make: () throws -> Card) throws -> (Card, [String: Clip]) {
+        let recipes = try slots.compactMap { slot in
+            try photos[slot.tag].flatMap { try job?.openRecipe($0) }.map { (slot.tag, $0) }
+        }
         // Opening reads only headers. It starts libvips, which sets a variable and so must not run beside other work.
-        let wanted = try slots.compactMap { slot in
+        let wanted = try slots.filter { slot in !recipes.contains { $0.0 == slot.tag } }.compactMap { slot in
             try photos[slot.tag].map {
-                (tag: slot.tag, media: try Self.open($0, for: slot, placement: placements[slot.tag]))
+                (
+                    tag: slot.tag,
+                    media: try Self.open($0, for: slot, placement: closest[slot.tag] ?? placements[slot.tag])
+                )
             }
         }
         let failures = Mutex([Int: any Error]())
         let decoding = DispatchGroup()
         DispatchQueue.global().async(group: decoding) {
             DispatchQueue.concurrentPerform(iterations: wanted.count) { index in
-                do { _ = try wanted[index].media.frame(at: time) } catch { failures.withLock { $0[index] = error } }
+                do { _ = try wanted[index].media.frame(at: 0) } catch { failures.withLock { $0[index] = error } }
             }
         }
         defer { decoding.wait() }
@@ -50,11 +58,11 @@ struct CardOrder: Sendable {
         }
         decoding.wait()
         if let failure = failures.withLock({ $0.min { $0.key < $1.key } }) { throw failure.value }
-        for (tag, media) in wanted {
-            try card.setPhoto(
-                media.frame(at: time).image, for: tag, placement: placements[tag], fullSize: media.info.displaySize)
+        let clips = wanted.map { ($0.tag, Clip($0.media)) } + recipes
+        for (tag, clip) in clips {
+            try card.setPhoto(clip.image(at: 0), for: tag, placement: placements[tag], fullSize: clip.size)
         }
-        return (card, Dictionary(uniqueKeysWithValues: wanted.filter { !$0.media.info.isStill }))
+        return (card, Dictionary(uniqueKeysWithValues: clips.filter { $0.1.motion != nil }))
     }
 
     private static func open(_ file: String, for slot: Slot, placement: Placement?) throws

@@ -1,7 +1,7 @@
 /// Makes a card, or a batch of them, from a template, photos and words.
 public enum CardTool: Tool {
     public struct Options: Settings {
-        @Parameter(help: "A photo or a video for a slot. Without TAG=, it fills the next free slot.")
+        @Parameter(help: "A photo, a video or a recipe for a slot. Without TAG=, it fills the next free slot.")
         public var photo = Repeated<TaggedFile>()
         @Parameter(help: "The words for a text slot, drawn exactly as they are typed.")
         public var text = Repeated<Tagged<String>>()
@@ -32,11 +32,15 @@ public enum CardTool: Tool {
     public static let name = "card"
     public static let summary = "Make photo cards from a template"
     public static let operands = "[TEMPLATE] [PHOTO...]"
-    public static let omittedOptions = ["mute"]
 
     public static func run(_ options: Options, in job: Job) throws {
         if options.batch == nil, options.resume || options.shard != nil || options.extraColumns {
             throw AfterglowError("--resume, --shard and --extra-columns need --batch", kind: .usage)
+        }
+        guard job.recipe.steps.count == 1 else {
+            throw AfterglowError(
+                "card takes no steps before it. Put them in a recipe of their own, and name that as a photo.",
+                kind: .usage)
         }
         if options.list { return try list(options, in: job) }
         guard let name = job.recipe.inputs.first else {
@@ -53,44 +57,28 @@ public enum CardTool: Tool {
         }
         let path = options.check ? nil : try job.destination()
         let isSingle = try path.map(FileFormat.isSinglePicture) ?? true
-        let start = (job.recipe.source.at ?? job.recipe.source.start)?.value ?? 0
-        var (card, media) = try order.fill(at: start, slots: design.slots) {
-            try design.card(inBands: isSingle && design.isLarge || options.check)
-        }
-        for (tag, video) in media.sorted(by: { $0.key < $1.key }) { job.note("\(tag): \(video.info)") }
+        let film = try CardFilm(design, order, inBands: isSingle && design.isLarge || options.check, in: job)
+        if isSingle { try film.show((job.recipe.source.at ?? job.recipe.source.start)?.value ?? 0) }
+        let card = film.card
         let findings = card.findings(pixelsPerInch: design.pixelsPerInch)
         guard let path else {
             if !findings.isEmpty { throw AfterglowError(findings.map(\.description).joined(separator: "\n")) }
             return
         }
         for finding in findings { job.warn(finding.description) }
-        guard isSingle else { return try film(&card, media, design, job) }
+        guard isSingle else { return try film.write() }
         let format = try design.format(for: path)
         let frame = try card.render(as: format) { try job.report(fraction: $0) }
         try job.save(Image(frame), hasAlpha: design.hasAlpha, pixelsPerInch: design.pixelsPerInch)
     }
 
-    /// Writes the card as a video, which lasts as long as the longest one in its slots.
-    private static func film(_ card: inout Card, _ videos: [String: LoopingVideo], _ design: CardDesign, _ job: Job)
-        throws
-    {
-        let source = job.recipe.source
-        let longest = videos.values.map(\.info).max { $0.duration ?? 0 < $1.duration ?? 0 }
-        let start = (source.at ?? source.start)?.value ?? 0
-        var settings = VideoWriter.Settings(size: card.size)
-        settings.frameRate = source.frameRate == nil ? longest?.frameRate ?? source.rate : source.rate
-        settings.hasAlpha = design.hasAlpha
-        let period = settings.frameRate.inverse.value
-        let duration = source.at != nil ? period : source.duration?.value ?? (longest?.duration ?? 0) - start
-        let count = max(Int(saturating: duration / period), 1)
-        let output = try job.openOutput(settings)
-        for index in 0..<count where index == 0 || !job.wasStopped {
-            let time = Double(index) * period
-            for (tag, video) in videos { try card.updatePhoto(video.frame(at: start + time).image, for: tag) }
-            try output.add(card.image, time: time, duration: period)
-            try job.report(frames: index + 1, seconds: time + period, fraction: Double(index + 1) / Double(count))
-        }
-        try output.finish()
+    public static func takesKeyframes(for name: String) -> Bool { name == "place" }
+
+    public static func clip(_ options: Options, in job: Job) throws -> Clip? {
+        guard let name = job.recipe.inputs.first, job.recipe.steps.count == 1 else { return nil }
+        let design = try CardDesign(name, options: options, job: job)
+        let order = try CardOrder(options, loose: job.recipe.inputs.dropFirst(), slots: design.slots)
+        return try CardFilm(design, order, inBands: false, in: job).clip
     }
 
     private static func list(_ options: Options, in job: Job) throws {

@@ -19,6 +19,13 @@ public struct Tagged<Value: TextValue>: TextValue {
     public var text: String { "\(tag)=\(value.text)" }
 }
 
+extension Tagged: Animatable where Value: Animatable {
+    public func moved(toward other: Self, by share: Double) -> Self? {
+        tag.lowercased() == other.tag.lowercased()
+            ? value.moved(toward: other.value, by: share).map { Tagged(tag, $0) } : nil
+    }
+}
+
 /// A file for a slot of a card, typed as `TAG=FILE`, or as `FILE` for the next free slot.
 public struct TaggedFile: TextValue {
     public static let form = TextForm.other(placeholder: "TAG=FILE", expected: "a file, or a tag, = and a file")

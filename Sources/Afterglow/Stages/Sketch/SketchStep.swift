@@ -5,6 +5,10 @@ public final class SketchStep: Step {
         public var events: FileName? = nil
         @Parameter(help: "Write only what is drawn, on transparency.")
         public var layer = false
+        @Parameter(help: "Make the ink stick to the scene as the camera moves.")
+        public var stick = false
+        @Parameter(help: "Let the ink pass behind a subject who stands before a screen, or has been keyed.")
+        public var behind = false
         public var sketch = SketchSettings()
         @Parameter(help: "A picture to stamp in the place of the round brush.")
         public var brush: FileName? = nil
@@ -24,6 +28,8 @@ public final class SketchStep: Step {
     private let renderer: Renderer
     private let isLayer: Bool
     private let events: any EventFeed
+    private var tracker: Tracker?
+    private let behind: Behind?
 
     public init(_ options: Options, in context: StepContext) throws {
         let job = context.job
@@ -48,21 +54,52 @@ public final class SketchStep: Step {
         let file = isPipe(path) ? nil : try EventFile(path, job: job)
         events = try file ?? EventPipe(path, pings: options.pings?.text, job: job)
         // Ink follows from the events alone, but the eyedropper may have been used on any earlier frame.
-        leadIn = file?.picksColors == false ? 0 : .infinity
+        // So may the camera have moved, or the settings have been others.
+        let isFree = file?.picksColors == false && !options.stick && context.animated.isEmpty
+        tracker = options.stick ? Tracker(renderer: renderer) : nil
+        behind = options.behind ? try Behind(in: context) : nil
+        leadIn = isFree ? behind?.leadIn ?? 0 : .infinity
+    }
+
+    public func adjusted(to options: Options, in context: StepContext) -> SketchStep {
+        sketch.settings = options.sketch
+        return self
     }
 
     /// What is drawn on a shot, layer by layer.
     public func layers(for shot: Shot) throws -> SketchLayers {
         try events.feed(sketch, for: shot.time)
+        if let view = try tracker?.track(shot.image, at: shot.time).fromFirst { try sketch.follow(view, at: shot.time) }
         try sketch.observe(shot.image, until: shot.time + shot.duration - VideoFrame.timeTolerance, renderer: renderer)
         defer { sketch.forget(before: shot.time) }
         return try sketch.layers(at: shot.time)
     }
 
-    public func apply(to shot: Shot) throws -> Image {
-        let layers = try layers(for: shot)
-        return isLayer ? layers.image : layers.composited(over: shot.image)
+    public func apply(to shot: Shot) throws -> Image { try changedImage(of: shot) }
+
+    public func change(_ shot: inout Shot) throws {
+        var layers = try layers(for: shot)
+        guard let cutout = try behind?.cutout(of: shot) else {
+            shot.image = isLayer ? layers.image : layers.composited(over: shot.image)
+            return
+        }
+        let ink = layers.ink.take()
+        if isLayer {
+            layers.ink = ink?.masked(by: cutout.subject.applying(Uncovered()))
+            shot.image = layers.image
+        } else {
+            shot.image = layers.composited(over: ink.map { cutout.inserting($0, into: shot.image) } ?? shot.image)
+            shot.cutout = Cutout(filmed: cutout.filmed, subject: layers.composited(over: cutout.subject))
+        }
     }
 
-    public func finish() { events.finish() }
+    public func finish() throws {
+        events.finish()
+        try behind?.finish()
+    }
+}
+
+/// White where a picture is transparent.
+private struct Uncovered: ColorEffect {
+    func color(_ pixel: Pixel) -> Pixel { Pixel(gray: 1 - pixel.alpha) }
 }

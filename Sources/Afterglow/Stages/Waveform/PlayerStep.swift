@@ -21,12 +21,26 @@ public final class PlayerStep: Step {
     public static let name = "player"
     public static let summary = "Lay the scrolling waveform of its sound over a video"
 
+    public static func takesKeyframes(for name: String) -> Bool {
+        !Recording.Detail.declarations.contains { $0.name == name }
+    }
+
     public let sound: Sound?
+    private let recording: Recording
     private let view: PlayerView
     /// The panel and the title.
     private var behind: [Image] = []
 
-    public init(_ options: Options, in context: StepContext) throws {
+    public convenience init(_ options: Options, in context: StepContext) throws {
+        try self.init(options, in: context, after: nil)
+    }
+
+    public func adjusted(to options: Options, in context: StepContext) throws -> PlayerStep {
+        try PlayerStep(options, in: context, after: self)
+    }
+
+    /// - Parameter old: Lends the sound that it has opened and measured.
+    private init(_ options: Options, in context: StepContext, after old: PlayerStep?) throws {
         let (job, frame) = (context.job, Point(context.size))
         let path = try options.sound?.text ?? job.input()
         guard options.sound != nil || SoundInput.isFile(path) else {
@@ -52,15 +66,16 @@ public final class PlayerStep: Step {
             behind.append(try title.image(at: Point(x: Double(box.minX + 2 * padding), y: Double(box.minY + padding))))
         }
 
-        let recording = try Recording(path, followsVideo: options.sound == nil, job: job)
+        recording = try old?.recording ?? Recording(path, followsVideo: options.sound == nil, job: job)
         recording.neededUntil = job.recipe.source.at?.value ?? job.recipe.source.span.end
         var player = options.player
         player.style = player.style.suiting(options.panel)
         let region = Region(
             x: box.minX + padding, y: box.minY + padding + heading, width: max(width - 2 * padding, 1),
             height: max(height - 2 * padding - heading, 1))
-        view = try PlayerView(recording, options: player, in: region, renderer: job.renderer)
-        sound = options.sound != nil && recording.isPlayable ? try Sound(path) : nil
+        view = try PlayerView(recording, measured: old?.view.peaks, options: player, in: region, renderer: job.renderer)
+        let plays = options.sound != nil && recording.isPlayable
+        sound = try old?.sound ?? (plays ? Sound(path) : nil)
     }
 
     public func apply(to shot: Shot) throws -> Image {

@@ -36,6 +36,8 @@ public final class PlayerView {
 
     /// The bars, and how they move.
     public let player: Player
+    /// A point for each bar.
+    let peaks: Peaks
     private let region: Region
     private let options: Options
     private let renderer: Renderer
@@ -48,7 +50,14 @@ public final class PlayerView {
     ///   - options: The title is left to the caller, who knows what room there is.
     ///   - region: Where the bars and the times go.
     ///   - renderer: Draws and holds what does not change.
-    public init(_ recording: Recording, options: Options = Options(), in region: Region, renderer: Renderer) throws {
+    public convenience init(_ recording: Recording, options: Options = Options(), in region: Region, renderer: Renderer)
+        throws
+    {
+        try self.init(recording, measured: nil, options: options, in: region, renderer: renderer)
+    }
+
+    /// - Parameter measured: The ``peaks`` of an earlier view of the recording, which is then not read again.
+    init(_ recording: Recording, measured: Peaks?, options: Options, in region: Region, renderer: Renderer) throws {
         try options.validate()
         self.region = region
         self.options = options
@@ -59,8 +68,10 @@ public final class PlayerView {
         let perPixel =
             try options.detail.samplesPerPixel(of: recording) ?? recording.samples(in: 1 / Player.speed(in: size))
         let perBar = max(perPixel * Double(Player.pitch(in: size, style: options.style)), 1)
-        let peaks = try recording.peaks(
-            options.detail.bars.map { .points($0) } ?? .samplesPerPoint(perBar), mixing: options.detail.mixing)
+        peaks =
+            try measured
+            ?? recording.peaks(
+                options.detail.bars.map { .points($0) } ?? .samplesPerPoint(perBar), mixing: options.detail.mixing)
         player = try Player(peaks, size: size, style: options.style, renderer: renderer)
     }
 

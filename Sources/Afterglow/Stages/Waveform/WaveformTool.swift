@@ -138,21 +138,20 @@ public enum WaveformTool: Tool {
         if source.at != nil { return try job.save(audiogram.image(at: span.start), hasAlpha: audiogram.hasAlpha) }
 
         var settings = VideoWriter.Settings(size: size)
-        (settings.frameRate, settings.hasAlpha, settings.span) = (source.rate, audiogram.hasAlpha, span)
-        let output = try job.openOutput(settings, sound: plays ? Sound(input) : nil)
-        let period = source.rate.inverse.value
-        let first = Int(saturating: span.start / period + 1e-6, .down)
-        let frames = first..<max(Int(saturating: end / period - 1e-6, .up), first + 1)
-        for index in frames {
-            let time = Double(index) * period
-            let shown = max(time, span.start)
-            try output.add(
-                audiogram.image(at: time, for: output.format), time: shown,
-                duration: min(time + period, span.end) - shown)
-            let count = index - first + 1
-            try job.report(
-                frames: count, seconds: Double(count) * period, fraction: Double(count) / Double(frames.count))
-        }
-        try output.finish()
+        (settings.frameRate, settings.hasAlpha) = (source.rate, audiogram.hasAlpha)
+        try job.film(settings, until: end, sound: plays ? Sound(input) : nil, image: audiogram.image)
+    }
+
+    /// The player, from the start of the span.
+    public static func clip(_ options: Options, in job: Job) throws -> Clip? {
+        let (source, input) = (job.recipe.source, try job.input())
+        let recording = try Recording(input, job: job)
+        let size = job.recipe.output.size?.size(for: options.shape.size) ?? options.shape.size
+        let audiogram = try Audiogram(recording, options: options.audiogram, size: size, in: job)
+        var clip = Clip(size: size, hasAlpha: audiogram.hasAlpha) { try audiogram.image(at: $0) }
+        (clip.motion, clip.sound) = (
+            (source.rate, audiogram.view.duration), recording.isPlayable ? try Sound(input) : nil
+        )
+        return clip
     }
 }
