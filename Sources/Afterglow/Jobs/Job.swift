@@ -34,6 +34,9 @@ public final class Job: @unchecked Sendable {
 
     /// The caller's own frames, which take the place of the recipe's input.
     var suppliedReader: VideoReader?
+    /// Stands in for opening other media, so that a preview can make its steps anew and keep its decoders.
+    package var mediaOpener: ((String) throws -> LoopingVideo)?
+
     let sourceAllocator = LateAllocator()
     /// Whether the source is an address that has turned out to be a file with an end.
     let readsDownload = Atomic(false)
@@ -167,6 +170,7 @@ extension Job {
     /// Opens another video or a still, to be asked for its picture at any time.
     /// - Parameter leastSize: Given the file's upright size, the size that it will be drawn at. Stills decode smaller.
     public func openMedia(_ path: String, leastSize: ((Size) -> Size)? = nil) throws -> LoopingVideo {
+        if let mediaOpener { return try mediaOpener(path) }
         protect(path)
         let media = try LoopingVideo(path, allocator: renderer.allocator, leastSize: leastSize)
         note("media: \(path): \(media.info)")

@@ -50,7 +50,7 @@ public struct Recipe: Sendable {
     }
 
     /// The inputs, and the files that the stages' settings name.
-    var filesRead: [String] {
+    package var filesRead: [String] {
         var files = inputs
         for entry in steps {
             for declaration in entry.stage.declarations where declaration.form != OutputName.form {
@@ -64,7 +64,7 @@ public struct Recipe: Sendable {
     }
 
     /// The recipe with the name of every file that it reads or writes passed through `change`.
-    func changingFiles(_ change: (String) -> String) throws -> Recipe {
+    package func changingFiles(_ change: (String) -> String) throws -> Recipe {
         func changed(_ path: String) -> String { path == "-" || Address(path) != nil ? path : change(path) }
         var recipe = self
         recipe.inputs = inputs.map(changed)

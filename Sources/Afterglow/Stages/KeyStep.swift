@@ -61,6 +61,11 @@ public final class KeyStep: Step {
 
     public let leadIn: Double
 
+    /// The screen's color in the last shot, or nil if it had none.
+    public var screenColor: Color? { keyer.screenColor }
+    /// Why the last shot had no screen, or nil if it had one.
+    public var problem: ScreenProblem? { keyer.problem }
+
     public var transparency: Transparency {
         if options.matte { return .removed }
         guard let backdrop else { return .added(cure: "add --background") }

@@ -137,6 +137,18 @@ public struct StepContext {
     public var earlier: [any Stage.Type] = []
 }
 
+extension Recipe.Entry {
+    /// Its step, for a caller that brings its own shots. Nil for a tool.
+    package func step(for size: Size, of source: VideoInfo, in job: Job) throws -> (any Step)? {
+        func make<Chosen: Step>(_: Chosen.Type) throws -> any Step {
+            let context = StepContext(job: job, size: size, hasAlpha: source.format.hasAlpha, source: source)
+            return try Chosen(Chosen.Options(texts: texts), in: context)
+        }
+        guard let type = stage as? any Step.Type else { return nil }
+        return try make(type)
+    }
+}
+
 /// A stage that does more than change each picture: it merges frames, reads sound, or draws pictures of its own.
 ///
 /// It comes last in a recipe and runs the job itself, from the parts that ``Job`` offers: `openFootage()` for the

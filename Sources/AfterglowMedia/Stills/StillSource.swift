@@ -19,10 +19,15 @@ final class StillSource: FrameSource {
     private var time = 0.0
 
     /// Reads only the header.
-    init(_ bytes: ByteSource, kind: String, allocator: any Allocator) throws {
+    convenience init(_ bytes: ByteSource, kind: String, allocator: any Allocator) throws {
+        let source = try bytes.isSeekable ? Vips(vips_source_new_from_descriptor(bytes.descriptor)) : Self.slurp(bytes)
+        try self.init(source, kind: kind, allocator: allocator)
+    }
+
+    init(_ source: Vips, kind: String, allocator: any Allocator) throws {
         self.kind = kind
         self.allocator = allocator
-        source = try bytes.isSeekable ? Vips(vips_source_new_from_descriptor(bytes.descriptor)) : Self.slurp(bytes)
+        self.source = source
         let header = try Self.load(source, kind: kind, [:])
         try Frame.check(header.size)
         // Browsers show a page with no stated delay for a tenth of a second.
@@ -44,7 +49,10 @@ final class StillSource: FrameSource {
             guard count < pipeLimit else { throw AfterglowError("a piped picture is limited to 1 GB") }
             count *= 4
         }
-        let data = try bytes.peek(count)
+        return try source(copying: bytes.peek(count))
+    }
+
+    static func source(copying data: [UInt8]) throws -> Vips {
         func source() -> UnsafeMutablePointer<VipsSource>? {
             let blob = vips_blob_copy(data, data.count)
             defer { vips_area_unref(UnsafeMutableRawPointer(blob)?.assumingMemoryBound(to: VipsArea.self)) }
@@ -141,5 +149,12 @@ final class StillSource: FrameSource {
             try Self.decoding { if vips_image_write(image.image, target.image) != 0 { throw Vips.failure() } }
         }
         return frame
+    }
+}
+
+extension VideoReader {
+    /// Reads a JPEG file that is in memory, such as a frame from a browser's camera.
+    public convenience init(jpeg: [UInt8], name: String, allocator: any Allocator = MemoryPool()) throws {
+        self.init(try StillSource(StillSource.source(copying: jpeg), kind: "jpeg", allocator: allocator), name: name)
     }
 }
