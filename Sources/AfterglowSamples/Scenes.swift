@@ -11,18 +11,31 @@ public enum Scenes {
     public static func beach(size: Size, time: Double) -> Image {
         Image(Beach(size: size, time: time)).cropped(to: Region(size))
     }
+
+    /// A highway and a fairground wheel before a skyline at night, filmed by hand.
+    public static func nightCity(size: Size, time: Double) -> Image {
+        Image(NightCity(size: size, time: time)).cropped(to: Region(size))
+    }
+
+    /// Ridges of mountains under a sky.
+    public static func landscape(_ kind: Landscape, size: Size) -> Image {
+        Image(Ridges(kind: kind, size: size)).cropped(to: Region(size))
+    }
+
+    /// The gray squares that stand for transparency.
+    public static func checkerboard(size: Size) -> Image { Image(Checkerboard(size: size)).cropped(to: Region(size)) }
 }
 
 /// A number from 0 to 1 that looks random.
-private func hash(_ x: Whole, _ y: Whole) -> Real {
+func hash(_ x: Whole, _ y: Whole) -> Real {
     let mixed = (x * 374_761_393 + y * 668_265_263) * 1_274_126_177
     return Real((((mixed ^ (mixed >> 13)) * 1_103_515_245) >> 16) & 0xFFFF) / 65536
 }
 
 /// Smooth noise from 0 to 1, with features about one unit wide.
-private func noise(_ x: Real, _ y: Real) -> Real { bilinear(at: Vector2(x, y)) { Pixel(gray: hash($0.x, $0.y)) }.rgb.x }
+func noise(_ x: Real, _ y: Real) -> Real { bilinear(at: Vector2(x, y)) { Pixel(gray: hash($0.x, $0.y)) }.rgb.x }
 
-private func place(_ point: Vector2, in size: Position) -> Vector2 {
+func place(_ point: Vector2, in size: Position) -> Vector2 {
     (point - Vector2(Real(size.x) / 2, 0)) * (1 / Real(size.y))
 }
 
@@ -81,5 +94,14 @@ private struct Beach: Fill {
         let foam = mix(sea, Vector3(0.8, 0.7, 0.65), by: ramp(shore, from: -0.03, to: 0) * ripple)
         let sand = Vector3(0.5, 0.3, 0.16) * (0.85 + 0.3 * noise(p.x * 400, p.y * 400))
         return Pixel(rgb: select(p.y < 0.6, sky, mix(foam, sand, by: ramp(shore, from: 0, to: 0.01))))
+    }
+}
+
+private struct Checkerboard: Fill {
+    @Parameter var size = Size(width: 1, height: 1)
+
+    func color(at point: Vector2) -> Pixel {
+        let square = Position(containing: place(point, in: $size) * 30)
+        return Pixel(gray: 0.04 + 0.03 * Real((square.x + square.y) & 1))
     }
 }

@@ -4,6 +4,8 @@ public enum SampleTool: Tool {
         case boards
         case greenScreen = "green-screen"
         case beach
+        case nightCity = "night-city"
+        case dawn, lake, dusk, desert, aurora
 
         /// The picture at a time in seconds.
         public func image(size: Size, time: Double) -> Image {
@@ -11,6 +13,9 @@ public enum SampleTool: Tool {
             case .boards: Scenes.boards(size: size, time: time)
             case .greenScreen: Scenes.greenScreen(size: size, time: time)
             case .beach: Scenes.beach(size: size, time: time)
+            case .nightCity: Scenes.nightCity(size: size, time: time)
+            case .dawn, .lake, .dusk, .desert, .aurora:
+                Scenes.landscape(Landscape(rawValue: rawValue) ?? .dawn, size: size)
             }
         }
     }
