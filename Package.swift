@@ -72,8 +72,15 @@ let package = Package(
                 "AfterglowVulkan",
                 "AfterglowWaveform",
             ]),
+        .systemLibrary(name: "CCivetWeb", providers: [.apt(["libcivetweb-dev"])]),
+        .systemLibrary(name: "CGnuTLS", providers: [.apt(["libgnutls28-dev"])]),
+        .plugin(name: "EmbedPage", capability: .buildTool()),
+        .target(
+            name: "AfterglowStudio", dependencies: ["Afterglow", "CCivetWeb", "CGnuTLS"], exclude: ["Page"],
+            plugins: ["EmbedPage"]),
+        .testTarget(name: "AfterglowStudioTests", dependencies: ["AfterglowStudio"]),
         .systemLibrary(name: "CGetopt"),
-        .executableTarget(name: "AfterglowCommand", dependencies: ["Afterglow", "CGetopt"]),
+        .executableTarget(name: "AfterglowCommand", dependencies: ["Afterglow", "AfterglowStudio", "CGetopt"]),
         .target(
             name: "BenchmarkKit",
             dependencies: [

@@ -88,8 +88,3 @@ struct Arguments {
         }
     }
 }
-
-extension Declaration {
-    /// The name after `--`. A flag that is on by default is turned off by `--no-` and its name.
-    var optionName: String { form == .flag && defaultText == "true" ? "no-" + name : name }
-}

@@ -28,6 +28,7 @@ var allCommands: [any Command] {
     commands.append(RenderCommand())
     commands.append(StageCommand(stage: nil))
     commands.append(ProbeCommand())
+    commands.append(StudioCommand())
     commands.append(CompletionsCommand())
     return commands
 }

@@ -84,3 +84,8 @@ public struct RunOptions: Settings {
 
 extension Encoding.Codec: TextValue {}
 extension Encoding.Preset: TextValue {}
+
+extension Declaration {
+    /// The name after `--`. A flag that is on by default is turned off by `--no-` and its name.
+    package var optionName: String { form == .flag && defaultText == "true" ? "no-" + name : name }
+}

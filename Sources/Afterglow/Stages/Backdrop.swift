@@ -50,7 +50,9 @@ public final class Backdrop {
     /// Whether it is sure to hide what is behind it.
     public let isOpaque: Bool
     /// As keyframes have led them. The file stays the one that was opened.
-    var options: Options
+    var options: Options {
+        didSet { fixed = nil }
+    }
     private unowned let job: Job
     private let size: Size
     private let fit: OutputOptions.Fit

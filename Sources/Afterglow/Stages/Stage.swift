@@ -137,15 +137,10 @@ public struct StepContext {
     public var earlier: [any Stage.Type] = []
 }
 
-extension Recipe.Entry {
-    /// Its step, for a caller that brings its own shots. Nil for a tool.
-    package func step(for size: Size, of source: VideoInfo, in job: Job) throws -> (any Step)? {
-        func make<Chosen: Step>(_: Chosen.Type) throws -> any Step {
-            let context = StepContext(job: job, size: size, hasAlpha: source.format.hasAlpha, source: source)
-            return try Chosen(Chosen.Options(texts: texts), in: context)
-        }
-        guard let type = stage as? any Step.Type else { return nil }
-        return try make(type)
+extension Job {
+    /// What a step is told by a caller that brings its own shots, as a preview does.
+    package func context(size: Size, source: VideoInfo, after earlier: [any Stage.Type]) -> StepContext {
+        StepContext(job: self, size: size, hasAlpha: source.format.hasAlpha, source: source, earlier: earlier)
     }
 }
 
