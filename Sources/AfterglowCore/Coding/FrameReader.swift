@@ -1,5 +1,6 @@
 /// Reads a frame's planes inside a kernel. A position beyond the frame reads its edge.
 public struct FrameReader {
+    /// How the frame is stored.
     public let format: PixelFormat
     let planes: [Buffer]
 

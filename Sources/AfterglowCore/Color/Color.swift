@@ -1,17 +1,26 @@
 /// A color in linear light with sRGB primaries, and straight alpha.
 public struct Color: Hashable, Sendable {
+    /// Transparent black.
     public static let clear = Color(red: 0, green: 0, blue: 0, alpha: 0)
+    /// Opaque, as in CSS.
     public static let black = gray(0)
+    /// Opaque, with a light of 1 in each channel.
     public static let white = gray(1)
+    /// Opaque, as in CSS.
     public static let red = Color(red: 1, green: 0, blue: 0)
     /// Full green, which CSS calls `lime`.
     public static let green = Color(red: 0, green: 1, blue: 0)
+    /// Opaque, as in CSS.
     public static let blue = Color(red: 0, green: 0, blue: 1)
 
     // Not a stored SIMD3: Swift 6.3 misaligns an optional of such a struct in unoptimized code, which crashes.
+    /// Linear light, 1 at full strength. It is not clamped, nor multiplied by alpha.
     public var red: Float
+    /// Linear light, on the same scale as red.
     public var green: Float
+    /// Linear light, on the same scale as red.
     public var blue: Float
+    /// From 0, which is transparent, to 1, which is opaque.
     public var alpha: Float
 
     /// From linear light.
@@ -25,6 +34,7 @@ public struct Color: Hashable, Sendable {
     /// From linear light.
     public init(rgb: SIMD3<Float>, alpha: Float = 1) { self.init(red: rgb.x, green: rgb.y, blue: rgb.z, alpha: alpha) }
 
+    /// Red, green and blue in linear light, not multiplied by alpha.
     public var rgb: SIMD3<Float> { [red, green, blue] }
 
     /// From sRGB values between 0 and 1, as a color picker shows them.
@@ -46,6 +56,7 @@ public struct Color: Hashable, Sendable {
     /// Red, green and blue times alpha, and then alpha: what the working space holds.
     public var premultiplied: SIMD4<Float> { SIMD4(rgb * alpha, alpha) }
 
+    /// The same color with another alpha in the place of its own.
     public func with(alpha: Float) -> Color { Color(rgb: rgb, alpha: alpha) }
 }
 

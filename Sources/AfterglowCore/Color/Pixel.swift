@@ -1,10 +1,14 @@
 /// A color in a kernel: linear light with sRGB primaries, premultiplied by alpha, and not clamped.
 public struct Pixel: RealVector {
+    /// Transparent: 0 in every channel.
     public static let clear = Pixel(rgb: Vector3(repeating: 0), alpha: 0)
 
+    /// Red, green and blue, already multiplied by alpha.
     public var rgb: Vector3
+    /// From 0, which is transparent, to 1, which is opaque.
     public var alpha: Real
 
+    /// From a color that is already multiplied by `alpha`.
     public init(rgb: Vector3, alpha: Real = 1) {
         self.rgb = rgb
         self.alpha = alpha
@@ -22,6 +26,7 @@ public struct Pixel: RealVector {
     /// The color as it is before multiplying by alpha. It is black where alpha is 0.
     public var straight: Vector3 { rgb * (1 / max(alpha, 1e-9)) }
 
+    /// Another premultiplied color with the same alpha.
     public func with(rgb: Vector3) -> Pixel { Pixel(rgb: rgb, alpha: alpha) }
 
     /// Changes the straight color and leaves alpha alone.

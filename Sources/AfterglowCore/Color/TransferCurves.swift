@@ -7,6 +7,7 @@ public enum SRGB {
         case full
     }
 
+    /// The linear light of a stored value.
     public static func decode(_ stored: Real, _ precision: Precision = .tenBits) -> Real {
         let x = stored.saturated
         let curve =
@@ -16,6 +17,7 @@ public enum SRGB {
         return select(x <= 0.04045, x / 12.92, curve)
     }
 
+    /// The stored value for linear light.
     public static func encode(_ light: Real, _ precision: Precision = .tenBits) -> Real {
         let x = light.saturated
         let fit = [-0.04215328, 1.57301885, -1.87835588, 3.81199835, -4.83296366, 3.26040539, -0.89194978]

@@ -13,6 +13,7 @@ public struct Adjust: ColorEffect, Settings {
 
     public init() {}
 
+    /// The defaults change nothing. A value out of its range fails when the image is rendered.
     public init(exposure: Float = 0, contrast: Float = 1, saturation: Float = 1, hue: Float = 0, warmth: Float = 0) {
         self.exposure = exposure
         self.contrast = contrast

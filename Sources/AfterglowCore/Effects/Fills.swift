@@ -16,6 +16,7 @@ private struct Solid: Fill {
 
 /// A fill that passes from one color to another in linear light, and keeps those colors beyond its ends.
 public struct Gradient: Fill, Settings {
+    /// How the colors spread.
     public enum Shape: String, CaseIterable, TextValue {
         /// Along the line from the start to the end.
         case linear
@@ -31,6 +32,7 @@ public struct Gradient: Fill, Settings {
 
     public init() {}
 
+    /// From two colors and their places, in pixels.
     public init(_ shape: Shape = .linear, from: Color, at start: Point, to: Color, at end: Point) {
         self.shape = shape
         self.from = from

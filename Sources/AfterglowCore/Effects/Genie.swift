@@ -10,6 +10,7 @@ public struct Genie: Effect, Settings {
 
     public init() {}
 
+    /// `progress` runs from 0 to 1, and `target` is in shares of the picture's width and height.
     public init(progress: Double, target: Point = Point(x: 0.5, y: 1)) {
         self.progress = progress
         self.target = target

@@ -5,8 +5,11 @@ public struct Frame: Sendable {
     /// The most pixels that a frame may have: 16,384 squared.
     public static let maximumArea = 1 << 28
 
+    /// How the samples lie in the planes, and what they mean.
     public let format: PixelFormat
+    /// In pixels. A plane of subsampled chroma is smaller.
     public let size: Size
+    /// One for each of the format's planes. Copies of a frame share their memory.
     public let planes: [Plane]
 
     /// Wraps planes that are already filled. They must have the layouts and sizes that `format` calls for.

@@ -7,6 +7,7 @@ import Synchronization
 public final class Memory: @unchecked Sendable {
     /// The first byte, or nil if only a device can reach it.
     public let address: UnsafeMutableRawPointer?
+    /// How many bytes may be used.
     public let byteCount: Int
     /// The back end's own record of the memory, if one allocated it.
     public let handle: AnyObject?

@@ -1,9 +1,13 @@
 extension PixelFormat {
+    /// Full-range sRGB gray, a byte a pixel.
     public static let gray8 = interleaved(.gray, .uint8, channels: 1)
+    /// Full-range sRGB, three bytes a pixel.
     public static let rgb8 = interleaved(.rgb, .uint8, channels: 3)
     /// Straight alpha, as in PNG.
     public static let rgba8 = interleaved(.rgb, .uint8, channels: 4)
+    /// Full-range sRGB, with 16-bit samples in the host's byte order.
     public static let rgb16 = interleaved(.rgb, .uint16, channels: 3)
+    /// ``rgb16`` with straight alpha.
     public static let rgba16 = interleaved(.rgb, .uint16, channels: 4)
     /// 8-bit BT.709 4:2:0 in three planes, in limited range.
     public static let yuv420 = yuv()

@@ -28,6 +28,7 @@ public struct PixelFormat: Hashable, Sendable {
 
     /// Where one component is stored.
     public struct Component: Hashable, Sendable {
+        /// An index into the format's planes.
         public var plane: Int
         /// The sample's place in each of the plane's elements.
         public var channel: Int
@@ -38,7 +39,9 @@ public struct PixelFormat: Hashable, Sendable {
         }
     }
 
+    /// Whether the colors are gray, RGB or Y'CbCr.
     public var model: Model
+    /// What an element of each plane holds.
     public var planes: [BufferLayout]
     /// Gray; red, green and blue; or Y', Cb and Cr. Alpha follows if there is any.
     public var components: [Component]
@@ -48,14 +51,18 @@ public struct PixelFormat: Hashable, Sendable {
     public var shift = 0
     /// How many pixels share a chroma sample, across and down. Each is 1, 2 or 4.
     public var subsampling = Size(width: 1, height: 1)
+    /// Where chroma samples sit. It matters only with subsampling.
     public var siting = Siting.left
     /// Whether black and white are the least and greatest codes, and not 16 and 235.
     public var isFullRange = true
     /// Whether the stored values were multiplied by alpha after the transfer curve, as Cairo's are.
     public var isPremultiplied = false
+    /// The curve from stored values to light. Only sRGB and linear can be rendered to.
     public var transfer = Transfer.sRGB
+    /// The gamut. Only BT.709, which is sRGB's, can be rendered to.
     public var primaries = Primaries.bt709
 
+    /// A full-range sRGB format with straight alpha and no subsampling. It is checked when a frame is made with it.
     public init(model: Model, planes: [BufferLayout], components: [Component], depth: Int) {
         self.model = model
         self.planes = planes
@@ -63,7 +70,9 @@ public struct PixelFormat: Hashable, Sendable {
         self.depth = depth
     }
 
+    /// 1 for gray, and otherwise 3.
     public var colorComponentCount: Int { model == .gray ? 1 : 3 }
+    /// Whether a component follows the colors.
     public var hasAlpha: Bool { components.count > colorComponentCount }
 
     /// Whether a plane holds subsampled chroma.

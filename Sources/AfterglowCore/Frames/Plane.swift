@@ -1,10 +1,14 @@
 /// Rows of elements in memory.
 public struct Plane: Sendable {
+    /// The block that holds the rows. Other planes may share it.
     public let memory: Memory
     /// Where the first row starts in `memory`, in bytes.
     public let offset: Int
+    /// From the start of one row to the start of the next.
     public let bytesPerRow: Int
+    /// In elements.
     public let size: Size
+    /// What each element holds.
     public let layout: BufferLayout
     /// Whether the gaps between rows are mere padding, which a back end may overwrite to move the plane in one piece.
     public let ownsPadding: Bool

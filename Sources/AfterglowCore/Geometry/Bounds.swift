@@ -5,6 +5,7 @@ public struct Bounds: Traced {
     /// One past the bottom right pixel.
     public var end: Position
 
+    /// Whether the pixel lies inside.
     public func contains(_ position: Position) -> Mask {
         let across: Mask = (origin.x <= position.x) & (position.x < end.x)
         let down: Mask = (origin.y <= position.y) & (position.y < end.y)

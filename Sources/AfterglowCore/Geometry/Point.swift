@@ -1,8 +1,11 @@
 /// A place or an offset, in pixels unless said otherwise, with y down.
 public struct Point: Hashable, Sendable {
+    /// The origin: the top left corner of a frame.
     public static let zero = Point(x: 0, y: 0)
 
+    /// To the right.
     public var x: Double
+    /// Downward.
     public var y: Double
 
     @inlinable
@@ -11,6 +14,7 @@ public struct Point: Hashable, Sendable {
         self.y = y
     }
 
+    /// The distance from the origin.
     @inlinable
     public var length: Double { (x * x + y * y).squareRoot() }
 

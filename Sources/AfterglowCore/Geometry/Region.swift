@@ -1,6 +1,8 @@
 /// A size in whole pixels.
 public struct Size: Hashable, Sendable, CustomStringConvertible {
+    /// The number of columns.
     public var width: Int
+    /// The number of rows.
     public var height: Int
 
     public init(width: Int, height: Int) {
@@ -17,15 +19,19 @@ public struct Region: Hashable, Sendable, CustomStringConvertible {
     public static let limit = 1 << 23
     /// The extent of an image that has pixels everywhere.
     public static let infinite = Region(minX: -limit, minY: -limit, maxX: limit, maxY: limit)
+    /// A region with no pixels. Others have none too, so test with ``isEmpty``.
     public static let empty = Region(minX: 0, minY: 0, maxX: 0, maxY: 0)
 
+    /// The first column.
     public let minX: Int
+    /// The first row.
     public let minY: Int
     /// One past the last column.
     public let maxX: Int
     /// One past the last row.
     public let maxY: Int
 
+    /// From its sides. They are held within ``limit``, and sides that cross give an empty region.
     public init(minX: Int, minY: Int, maxX: Int, maxY: Int) {
         self.minX = minX.clamped(to: -Self.limit...Self.limit)
         self.minY = minY.clamped(to: -Self.limit...Self.limit)
@@ -33,10 +39,12 @@ public struct Region: Hashable, Sendable, CustomStringConvertible {
         self.maxY = maxY.clamped(to: self.minY...Self.limit)
     }
 
+    /// From its top left pixel and its size. A negative side gives an empty region.
     public init(x: Int = 0, y: Int = 0, width: Int, height: Int) {
         self.init(minX: x, minY: y, maxX: x.bounded + width.bounded, maxY: y.bounded + height.bounded)
     }
 
+    /// A region of this size at the origin.
     public init(_ size: Size) { self.init(width: size.width, height: size.height) }
 
     /// The smallest region that holds all the points. It is infinite if one is not finite.
@@ -56,13 +64,19 @@ public struct Region: Hashable, Sendable, CustomStringConvertible {
             maxX: Int(saturating: high.x, .up), maxY: Int(saturating: high.y, .up))
     }
 
+    /// The number of columns.
     public var width: Int { maxX - minX }
+    /// The number of rows.
     public var height: Int { maxY - minY }
+    /// Its width and height.
     public var size: Size { Size(width: width, height: height) }
+    /// The number of pixels.
     public var area: Int { width * height }
+    /// Whether it has no pixels.
     public var isEmpty: Bool { area == 0 }
     /// Whether any side lies at the limit of coordinates.
     public var isInfinite: Bool { min(minX, minY) == -Self.limit || max(maxX, maxY) == Self.limit }
+    /// The middle, which lies on a corner of pixels when both sides are even.
     public var center: Point { Point(x: Double(minX + maxX) / 2, y: Double(minY + maxY) / 2) }
     public var description: String { isInfinite ? "infinite" : "\(size) at \(minX),\(minY)" }
 
@@ -71,10 +85,12 @@ public struct Region: Hashable, Sendable, CustomStringConvertible {
         [(minX, minY), (maxX, minY), (maxX, maxY), (minX, maxY)].map { Point(x: Double($0), y: Double($1)) }
     }
 
+    /// Whether every pixel of the other lies inside. That holds for any empty region.
     public func contains(_ other: Region) -> Bool {
         other.isEmpty || (minX <= other.minX && minY <= other.minY && maxX >= other.maxX && maxY >= other.maxY)
     }
 
+    /// The pixels that lie in both, or ``empty``.
     public func intersection(_ other: Region) -> Region {
         let common = Region(
             minX: max(minX, other.minX), minY: max(minY, other.minY),
@@ -97,8 +113,10 @@ public struct Region: Hashable, Sendable, CustomStringConvertible {
         return Region(minX: minX - x.bounded, minY: minY - y.bounded, maxX: maxX + x.bounded, maxY: maxY + y.bounded)
     }
 
+    /// Grown by as many pixels on all four sides.
     public func expanded(by amount: Int) -> Region { expanded(x: amount, y: amount) }
 
+    /// Moved right and down. ``infinite`` stays as it is.
     public func offset(x: Int, y: Int) -> Region {
         if self == .infinite { return self }
         return Region(minX: minX + x.bounded, minY: minY + y.bounded, maxX: maxX + x.bounded, maxY: maxY + y.bounded)

@@ -2,23 +2,30 @@ import Glibc
 
 /// A mapping of the plane that keeps lines straight: any mix of moving, scaling, turning, shearing and perspective.
 public struct Transform: Hashable, Sendable {
+    /// Leaves every point where it is.
     public static let identity = Transform(rows: [1, 0, 0], [0, 1, 0], [0, 0, 1])
 
     /// The rows of the matrix that multiplies the column (x, y, 1).
     public var x: SIMD3<Double>
+    /// The row that gives y.
     public var y: SIMD3<Double>
+    /// The row that gives the divisor: (0, 0, 1) unless there is perspective.
     public var w: SIMD3<Double>
 
+    /// From the rows of its matrix. Without the third it is affine.
     public init(rows x: SIMD3<Double>, _ y: SIMD3<Double>, _ w: SIMD3<Double> = [0, 0, 1]) {
         self.x = x
         self.y = y
         self.w = w
     }
 
+    /// Moves every point by an offset.
     public static func translation(_ offset: Point) -> Transform {
         Transform(rows: [1, 0, offset.x], [0, 1, offset.y])
     }
+    /// Stretches each axis about the origin. A negative factor mirrors.
     public static func scale(x: Double, y: Double) -> Transform { Transform(rows: [x, 0, 0], [0, y, 0]) }
+    /// Enlarges evenly about the origin.
     public static func scale(_ factor: Double) -> Transform { scale(x: factor, y: factor) }
 
     /// A turn about the origin, clockwise on the screen.
@@ -67,6 +74,7 @@ public struct Transform: Hashable, Sendable {
         return inverse.numbers.allSatisfy(\.isFinite) ? inverse : nil
     }
 
+    /// Where a point lands. One on the horizon gives a point that is not finite.
     @inlinable
     public func apply(to point: Point) -> Point {
         let column = SIMD3(point.x, point.y, 1)

@@ -53,7 +53,9 @@ public enum Access: Hashable, Sendable {
 
 /// Where `condition` holds, an effect's result is `source` at the same position, or clear if that is nil.
 public struct Shortcut {
+    /// Where the shortcut may be taken.
     public var condition: Mask
+    /// What the result equals there, or nil where it is transparent.
     public var source: Sampler?
 
     public init(where condition: Mask, use source: Sampler?) {

@@ -27,6 +27,7 @@ public struct Table: Sendable {
 
     /// A number of the first row, inside a kernel. An index beyond the table reads its end.
     public func real(at index: Whole) -> Real { real(at: Position(x: index, y: 0)) }
+    /// Like `real(at:)`, as an integer. Floats are rounded down.
     public func whole(at index: Whole) -> Whole { whole(at: Position(x: index, y: 0)) }
 
     /// A number inside a kernel. A position beyond the table reads its edge.
@@ -34,6 +35,7 @@ public struct Table: Sendable {
         EffectScope.current?.buffer(for: self)?.real(at: position, channel: channel) ?? 0
     }
 
+    /// Like `real(at:channel:)`, as an integer. Floats are rounded down.
     public func whole(at position: Position, channel: Int = 0) -> Whole {
         EffectScope.current?.buffer(for: self)?.whole(at: position, channel: channel) ?? 0
     }

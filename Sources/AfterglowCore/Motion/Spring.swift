@@ -4,6 +4,7 @@ import Glibc
 public struct Spring: Hashable, Sendable {
     /// Where a spring is, and how fast it moves.
     public struct State: Hashable, Sendable {
+        /// In the units of the target that pulls it.
         public var position: Double
         /// In units of position a second.
         public var velocity: Double

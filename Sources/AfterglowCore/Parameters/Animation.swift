@@ -29,6 +29,7 @@ public struct Keyframe: Hashable, Sendable {
     public var time: Double
     /// The value, as it would be typed.
     public var text: String
+    /// How the value gets here. It means nothing on the first keyframe.
     public var ease: Ease
 
     public init(at time: Double, _ text: String, ease: Ease = .linear) {

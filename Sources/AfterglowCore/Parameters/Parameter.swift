@@ -30,6 +30,7 @@ public struct Parameter<Wrapped: ParameterValue>: Sendable {
         self.help = help
     }
 
+    /// The plain value. Kernel code must read `$name` wherever the type has a traced form, or the render fails.
     public var wrappedValue: Wrapped {
         get {
             EffectScope.current?.notePlainRead(of: identity)

@@ -8,9 +8,13 @@ public protocol Settings: Sendable {
 public struct Declaration: Sendable {
     /// The property's name in lower case with hyphens: `splitChannels` is `split-channels`.
     public let name: String
+    /// The option's short form, as in `-z`, if it has one.
     public let letter: Character?
+    /// A sentence for the user, with the unit.
     public let help: String
+    /// What its text looks like.
     public let form: TextForm
+    /// What is accepted for each number in the value. Nil if any finite number is.
     public let range: ClosedRange<Double>?
     /// The default as text; empty if there is none.
     public let defaultText: String
@@ -18,7 +22,9 @@ public struct Declaration: Sendable {
 
 /// A setting that is unknown or has a bad value. Whoever read it adds where: an option, or a line in a file.
 public struct SettingError: Error, CustomStringConvertible {
+    /// The setting's name as it was given, with no dashes before it.
     public let name: String
+    /// What is wrong, and what would be accepted.
     public let reason: String
 
     public init(name: String, reason: String) {

@@ -33,11 +33,15 @@ public protocol CompiledKernel: AnyObject, Sendable {}
 
 /// One run of a kernel over a grid.
 public struct Launch: Sendable {
+    /// What this same back end's ``Backend/compile(_:)`` gave.
     public var kernel: any CompiledKernel
     /// The lanes' columns and rows. It is not empty, and its lanes fill the outputs.
     public var grid: Region
+    /// The bit patterns of the program's parameters, by slot.
     public var uniforms: [UInt32]
+    /// One for each of the program's inputs, in order.
     public var inputs: [Plane]
+    /// One for each of the program's outputs, in order.
     public var outputs: [Plane]
 
     public init(kernel: any CompiledKernel, grid: Region, uniforms: [UInt32], inputs: [Plane], outputs: [Plane]) {

@@ -8,14 +8,17 @@ public final class Renderer: Sendable {
     public struct Statistics: Sendable {
         /// How many plans were traced.
         public var plansTraced = 0
+        /// How many kernels the back end was asked for. Plans share those that are equal.
         public var kernelsCompiled = 0
         /// The time for both.
         public var preparation = Duration.zero
     }
 
+    /// What compiles and runs its kernels.
     public let backend: any Backend
     let cache: PlanCache
 
+    /// A renderer with no kernels yet. Each is compiled when an image first needs it.
     public init(backend: any Backend) {
         self.backend = backend
         cache = PlanCache(backend: backend)
@@ -24,6 +27,7 @@ public final class Renderer: Sendable {
     /// Gives the host memory that this renderer reads and writes fastest.
     public var allocator: any Allocator { backend }
 
+    /// The totals since it was made.
     public var statistics: Statistics { cache.statistics.withLock { $0 } }
 
     /// Computes a region of an image, by default its extent, as a frame in host memory.

@@ -8,7 +8,9 @@ public struct AfterglowError: Error, Equatable, CustomStringConvertible {
         case failure
     }
 
+    /// It decides the command's exit status: 2 for usage, and otherwise 1.
     public let kind: Kind
+    /// The message, ready to show.
     public let description: String
 
     public init(_ description: String, kind: Kind = .failure) {

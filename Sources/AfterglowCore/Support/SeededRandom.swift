@@ -2,6 +2,7 @@
 public struct SeededRandom: RandomNumberGenerator, Sendable {
     private var state: UInt64
 
+    /// The same seed gives the same numbers on every machine.
     public init(seed: Int) { state = UInt64(truncatingIfNeeded: seed) }
 
     public mutating func next() -> UInt64 {

@@ -1,6 +1,7 @@
 /// A grid of elements that a kernel reads. A position beyond it reads the nearest element.
 public struct Buffer: Sendable {
     let index: Int
+    /// What each element holds.
     public let layout: BufferLayout
 
     /// A sample as a float. Integer samples keep their value and are not scaled.

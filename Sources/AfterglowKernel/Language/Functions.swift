@@ -18,7 +18,9 @@ public func log2(_ x: Real) -> Real {
     return Real(exponent) + ratio * polynomial(ratio.squared, [2.88539043, 0.961587727, 0.595802599])
 }
 
+/// e to the power `x`, which is held between about -87 and 88.
 public func exp(_ x: Real) -> Real { exp2(x * 1.442695041) }
+/// The natural logarithm. Zero and negative numbers give about -87.
 public func log(_ x: Real) -> Real { log2(x) * 0.693147181 }
 
 /// `base` to a power. A base of zero or less gives 0.

@@ -1,8 +1,10 @@
 /// A truth value in a kernel. Swift's `if` cannot test it: use `select` or `branch`.
 public struct Mask: Traced, ExpressibleByBooleanLiteral {
+    /// The operand that stands for it in the program.
     public private(set) var value: Value
 
     init(_ value: Value) { self.value = value }
+    /// A constant.
     public init(_ truth: Bool) { value = Value(truth) }
     public init(booleanLiteral truth: Bool) { self.init(truth) }
 

@@ -32,7 +32,9 @@ extension Array: Traced where Element: Traced {
 
 /// Two traced values of different types, for a loop that carries both.
 public struct Pair<First: Traced, Second: Traced>: Traced {
+    /// The value that is visited first.
     public var first: First
+    /// The value that is visited second.
     public var second: Second
 
     public init(_ first: First, _ second: Second) {

@@ -11,6 +11,7 @@ extension RealVector {
         self = Self(components: components)
     }
 
+    /// Changes each component by itself.
     public func map(_ transform: (Real) -> Real) -> Self { Self(components: components.map(transform)) }
 
     /// Combines each component with its counterpart.
@@ -18,9 +19,13 @@ extension RealVector {
         Self(components: zip(components, other.components).map(combine))
     }
 
+    /// The components added up.
     public var sum: Real { components.reduce(0, +) }
+    /// The greatest component.
     public var largest: Real { components.dropFirst().reduce(components[0]) { max($0, $1) } }
+    /// The smallest component.
     public var least: Real { components.dropFirst().reduce(components[0]) { min($0, $1) } }
+    /// The Euclidean length.
     public var length: Real { sqrt(dot(self, self)) }
 
     public static func + (a: Self, b: Self) -> Self { a.combined(with: b, +) }
@@ -30,8 +35,11 @@ extension RealVector {
     public static func * (a: Self, factor: Real) -> Self { a.map { $0 * factor } }
 }
 
+/// The sum of the products of the components.
 public func dot<Vector: RealVector>(_ a: Vector, _ b: Vector) -> Real { (a * b).sum }
+/// The lesser of each pair of components.
 public func min<Vector: RealVector>(_ a: Vector, _ b: Vector) -> Vector { a.combined(with: b) { min($0, $1) } }
+/// The greater of each pair of components.
 public func max<Vector: RealVector>(_ a: Vector, _ b: Vector) -> Vector { a.combined(with: b) { max($0, $1) } }
 
 /// `a` when `amount` is 0, and `b` when it is 1.
@@ -44,7 +52,9 @@ public func mix<Vector: RealVector>(_ a: Vector, _ b: Real, by amount: Real) -> 
 
 /// A point or an offset in a kernel.
 public struct Vector2: RealVector {
+    /// To the right.
     public var x: Real
+    /// Downward.
     public var y: Real
 
     public init(_ x: Real, _ y: Real) {
@@ -58,8 +68,11 @@ public struct Vector2: RealVector {
 
 /// Three floats in a kernel, usually a color.
 public struct Vector3: RealVector {
+    /// The first component: red, or luma.
     public var x: Real
+    /// The second component: green, or Cb.
     public var y: Real
+    /// The third component: blue, or Cr.
     public var z: Real
 
     public init(_ x: Real, _ y: Real, _ z: Real) {
@@ -68,6 +81,7 @@ public struct Vector3: RealVector {
         self.z = z
     }
 
+    /// One value three times, such as a gray.
     public init(repeating value: Real) { self.init(value, value, value) }
     public init(components: [Real]) { self.init(components[0], components[1], components[2]) }
     public var components: [Real] { [x, y, z] }
@@ -75,8 +89,10 @@ public struct Vector3: RealVector {
 
 /// A 3x3 matrix in a kernel.
 public struct Matrix3: Traced {
+    /// The three rows, from the top.
     public var rows: [Vector3]
 
+    /// From its rows.
     public init(_ first: Vector3, _ second: Vector3, _ third: Vector3) { rows = [first, second, third] }
 
     public mutating func visit(_ body: (inout Value) -> Void) { rows.visit(body) }

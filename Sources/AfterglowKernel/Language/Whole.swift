@@ -3,6 +3,7 @@ public struct Whole: Scalar {
     public var value: Value
 
     public init(_ value: Value) { self.value = value }
+    /// A constant. Only the low 32 bits are kept.
     public init(_ number: Int) { value = Value(Int32(truncatingIfNeeded: number)) }
     public init(integerLiteral number: Int) { self.init(number) }
 
@@ -19,6 +20,7 @@ public struct Whole: Scalar {
     public static func | (a: Whole, b: Whole) -> Whole { Whole(Primitive.or(a.value, b.value)) }
     public static func ^ (a: Whole, b: Whole) -> Whole { Whole(Primitive.xor(a.value, b.value)) }
     // Were the shifts not disfavored, `1 << 20` would be a `Whole` in every file that imports this module.
+    /// Multiplies by a power of two. Only the low five bits of `b` count.
     @_disfavoredOverload
     public static func << (a: Whole, b: Whole) -> Whole { Whole(Primitive.shiftLeft(a.value, b.value)) }
     /// Keeps the sign, so it divides by a power of two and rounds down.
@@ -29,7 +31,9 @@ public struct Whole: Scalar {
 
 /// The column and row of a pixel, or of a lane in a grid.
 public struct Position: Traced {
+    /// The column, counted to the right.
     public var x: Whole
+    /// The row, counted downward.
     public var y: Whole
 
     public init(x: Whole, y: Whole) {
@@ -43,6 +47,7 @@ public struct Position: Traced {
     /// The middle of the pixel.
     public var center: Vector2 { Vector2(Real(x) + 0.5, Real(y) + 0.5) }
 
+    /// The position so many pixels to the right and down.
     public func offset(x: Whole = 0, y: Whole = 0) -> Position { Position(x: self.x + x, y: self.y + y) }
 
     public mutating func visit(_ body: (inout Value) -> Void) {

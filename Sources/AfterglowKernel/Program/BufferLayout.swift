@@ -14,7 +14,9 @@ public enum SampleType: Hashable, Sendable {
 
 /// What one element of a buffer holds: `channels` interleaved samples.
 public struct BufferLayout: Hashable, Sendable {
+    /// How each channel is stored.
     public var sample: SampleType
+    /// How many samples an element has.
     public var channels: Int
 
     public init(_ sample: SampleType, channels: Int = 1) {

@@ -2,10 +2,13 @@
 ///
 /// Each value is defined once, before its uses, and is used only in its own block and the blocks inside it.
 public struct Program: Hashable, Sendable {
+    /// How each value comes about, by its ``Value/id``.
     public var instructions: [Instruction]
+    /// The outermost block, in the order in which it runs.
     public var statements: [Statement]
     /// The buffers that it reads.
     public var inputs: [Input]
+    /// The buffers that it writes.
     public var outputs: [Output]
     /// How many 32-bit words of parameters it reads.
     public var uniformCount: Int
@@ -25,6 +28,7 @@ public enum Instruction: Hashable, Sendable {
     /// A value that a loop, a branch or a `distinct` statement sets.
     case bound
 
+    /// The values that it reads.
     public var operands: [Value] {
         switch self {
         case .primitive(_, let operands): operands
@@ -50,12 +54,15 @@ public enum Statement: Hashable, Sendable {
 
 /// The statements of a loop or a branch, and the values that they hand out.
 public struct Block: Hashable, Sendable {
+    /// In the order in which they run.
     public var statements: [Statement]
+    /// One value for each result of the statement that holds the block, or for each that a loop carries.
     public var yields: [Value]
 }
 
 /// A buffer that a kernel reads.
 public struct Input: Hashable, Sendable {
+    /// What each element holds.
     public var layout: BufferLayout
     /// The first input that has this one's width and height, which may be itself. They can share their bounds checks.
     public var sizedLike: Int
@@ -65,6 +72,7 @@ public struct Input: Hashable, Sendable {
 ///
 /// The grid's first lane fills the buffer's top left block. What would fall outside the buffer is not stored.
 public struct Output: Hashable, Sendable {
+    /// What each element holds.
     public var layout: BufferLayout
     /// For each row of the block, its samples in the order of memory. Integers are cut to the sample's width.
     public var rows: [[Value]]

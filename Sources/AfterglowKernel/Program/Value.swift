@@ -10,10 +10,14 @@ public enum Value: Hashable, Sendable {
     /// An index into the program's instructions.
     case result(ValueType, Int)
 
+    /// A constant float.
     public init(_ number: Float) { self = .constant(.float, number.bitPattern) }
+    /// A constant integer.
     public init(_ number: Int32) { self = .constant(.int, UInt32(bitPattern: number)) }
+    /// A constant truth value.
     public init(_ truth: Bool) { self = .constant(.bool, truth ? 1 : 0) }
 
+    /// What each lane holds.
     public var type: ValueType {
         switch self {
         case .constant(let type, _), .result(let type, _): type
