@@ -14,6 +14,7 @@ public struct Path: Hashable, Sendable {
     /// How far along its tangents a cubic's control points lie when it stands for a quarter of a circle.
     private static let quarterCircle = 0.552_284_75
 
+    /// The pieces in order. Each `move` starts a new figure.
     public var segments: [Segment]
 
     public init(_ segments: [Segment] = []) { self.segments = segments }
@@ -106,6 +107,7 @@ public struct Stroke: Hashable, Sendable {
     /// The lengths of dashes and gaps in turn. None gives a solid line.
     public var dashes: [Double]
 
+    /// The width and the dashes are in the path's own units, so they scale with it.
     public init(width: Double, isRound: Bool = false, dashes: [Double] = []) {
         self.width = width
         self.isRound = isRound

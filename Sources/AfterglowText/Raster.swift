@@ -5,6 +5,7 @@ import CPango
 public struct Raster: Sendable {
     /// Nil if nothing was drawn.
     public let frame: Frame?
+    /// The pixels that the frame covers. It is empty if nothing was drawn.
     public let region: Region
 
     /// The pixels in their place. It is transparent beyond ``region``.

@@ -24,6 +24,7 @@ public final class TextLayout: @unchecked Sendable {
     public private(set) var fontSize: Double
     /// How far the first line's baseline lies below the top of the box.
     public private(set) var baseline = 0.0
+    /// The number of lines after wrapping.
     public private(set) var lineCount = 0
     /// Whether the text is too much for its box, even after shrinking.
     public private(set) var overflows = false
@@ -35,6 +36,8 @@ public final class TextLayout: @unchecked Sendable {
     private var runs: [Run] = []
     private var ink: [Point] = []
 
+    /// Shapes the text and fits it in the box. It throws for a text over ``maximumLength``, and for a size or a box
+    /// that is negative, not finite or beyond any use.
     public init(_ text: String, style: TextStyle, in box: TextBox = TextBox()) throws {
         guard text.unicodeScalars.count <= Self.maximumLength else {
             throw AfterglowError("a text may have at most \(Self.maximumLength) characters")

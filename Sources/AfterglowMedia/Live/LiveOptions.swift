@@ -9,6 +9,7 @@ public struct LiveOptions: Sendable {
     public var retry = 15.0
     /// What a camera is asked for. Nil leaves the camera as it is set.
     public var cameraSize: Size?
+    /// The frames a second that a camera is asked for. Nil leaves the rate as it is set.
     public var cameraRate: Ratio?
     /// An ALSA device whose sound goes with a camera.
     public var microphone: String?

@@ -13,6 +13,7 @@ public final class LiveSound: Sendable {
 
     private let state = Mutex<(runs: [Run], sampleCount: Int)>(([], 0))
 
+    /// Silence, until samples are added.
     public init() {}
 
     /// - Parameters:

@@ -8,6 +8,7 @@ public final class LoopingVideo: @unchecked Sendable {
     /// A jump ahead by more seconds than this seeks, and does not decode its way there.
     private static let longestWalk = 3.0
 
+    /// What the file holds, as it was when first opened.
     public let info: VideoInfo
     private let open: () throws -> VideoReader
     private var reader: VideoReader

@@ -4,9 +4,11 @@ import AfterglowCore
 public struct MediaInfo: Sendable {
     /// One track of sound.
     public struct SoundTrack: Sendable {
+        /// FFmpeg's short name for the codec, such as "aac".
         public let codec: String
         /// Samples a second.
         public let sampleRate: Int
+        /// 1 for mono, 2 for stereo, and so on.
         public let channels: Int
     }
 
@@ -16,6 +18,7 @@ public struct MediaInfo: Sendable {
     public let duration: Double?
     /// The main video or the picture; nil for sound alone.
     public let video: VideoInfo?
+    /// The tracks that can be decoded, in the file's order.
     public let sound: [SoundTrack]
 
     /// Reads the headers, and the first frame of a video.

@@ -5,7 +5,9 @@ public struct Ratio: Hashable, Sendable, CustomStringConvertible {
     /// The rate of pictures that state none: 30 frames a second.
     public static let defaultFrameRate = Ratio(30, 1)!
 
+    /// The part above the line, as it was given: the fraction is not reduced.
     public let numerator: Int
+    /// The part below the line.
     public let denominator: Int
 
     /// Nil unless both parts are positive and fit 32 bits.
@@ -15,7 +17,9 @@ public struct Ratio: Hashable, Sendable, CustomStringConvertible {
         self.denominator = denominator
     }
 
+    /// The quotient, such as 29.97 for 30000/1001.
     public var value: Double { Double(numerator) / Double(denominator) }
+    /// The fraction upside down: a rate's inverse is the seconds of one frame.
     public var inverse: Ratio { Ratio(denominator, numerator)! }
     public var description: String { denominator == 1 ? "\(numerator)" : "\(numerator)/\(denominator)" }
 }
@@ -34,6 +38,7 @@ public struct Presentation: Hashable, Sendable {
     /// Nil for a progressive picture.
     public var fieldOrder: FieldOrder?
 
+    /// Upright and progressive, with square pixels.
     public init() {}
 
     /// The size of the upright picture in square pixels.
@@ -50,13 +55,16 @@ public struct VideoFrame: Sendable {
     /// Times that differ by less than this count as equal, because Matroska rounds them to milliseconds.
     public static let timeTolerance = 0.001
 
+    /// The pixels as stored. ``image`` shows them upright.
     public var frame: Frame
     /// Seconds from the start of the video.
     public var time: Double
     /// Seconds until the next frame.
     public var duration: Double
+    /// The turn, pixel shape and interlacing that showing it must undo.
     public var presentation: Presentation
 
+    /// `time` and `duration` are in seconds.
     public init(_ frame: Frame, time: Double, duration: Double, presentation: Presentation = Presentation()) {
         self.frame = frame
         self.time = time
@@ -85,10 +93,13 @@ public struct VideoFrame: Sendable {
 public struct VideoInfo: Sendable {
     /// FFmpeg's short name for the container, such as "mov".
     public var container: String
+    /// FFmpeg's short name for the codec, such as "h264", or the kind of a still.
     public var codec: String
     /// The size as stored.
     public var size: Size
+    /// How the decoded samples are stored, and what they mean.
     public var format: PixelFormat
+    /// The turn, pixel shape and interlacing that showing it must undo.
     public var presentation = Presentation()
     /// The usual rate. Frames of a variable-rate video keep their own times.
     public var frameRate = Ratio.defaultFrameRate
@@ -110,9 +121,12 @@ public struct Span: Hashable, Sendable {
     /// A boundary moves on to the next frame if that comes within this many seconds. Otherwise it cuts the frame.
     private static let reach = 0.1
 
+    /// Where it begins, from the start of the video.
     public var start: Double
+    /// Where it stops. It is infinite if the span runs to the end.
     public var end: Double
 
+    /// Without a duration it runs to the end.
     public init(start: Double = 0, duration: Double? = nil) {
         self.start = start
         end = start + (duration ?? .infinity)

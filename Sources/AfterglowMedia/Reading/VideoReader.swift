@@ -82,6 +82,7 @@ public final class VideoReader: @unchecked Sendable {
         self.name = name
     }
 
+    /// The size, format and rate, which are known as soon as the reader is made.
     public var info: VideoInfo { source.info }
 
     /// The sound, if there is any and it was asked for. Take it after any `seek(to:)`.

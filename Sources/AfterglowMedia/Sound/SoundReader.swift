@@ -36,9 +36,11 @@ public final class SoundReader {
 
     /// What messages call the input.
     public let name: String
+    /// FFmpeg's short name for the codec, such as "aac".
     public let codec: String
     /// Samples a second, in each channel.
     public let sampleRate: Int
+    /// From 1 to ``maximumChannels``.
     public let channels: Int
     /// The length that the file states or suggests, in seconds.
     public let statedDuration: Double?

@@ -13,6 +13,7 @@ public struct OutputPolicy: Sendable {
     public var overwrites: Bool
     private var inputs: Set<Identity> = []
 
+    /// - Parameter inputs: Files to ``protect(_:)``.
     public init(overwrites: Bool = false, inputs: [String] = []) {
         self.overwrites = overwrites
         for input in inputs { protect(input) }
@@ -57,6 +58,7 @@ public final class OutputFile: @unchecked Sendable {
     private let path: String
     private let policy: OutputPolicy
 
+    /// Opens the draft. It throws if `policy` forbids the name, if the folder cannot be written, or for a terminal.
     public init(_ path: String, policy: OutputPolicy = OutputPolicy()) throws {
         try policy.check(path)
         self.policy = policy

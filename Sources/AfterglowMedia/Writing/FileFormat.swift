@@ -12,12 +12,15 @@ public struct Encoding: Hashable, Sendable {
         case ultrafast, superfast, veryfast, faster, fast, medium, slow, slower, veryslow
     }
 
+    /// Nil takes the container's usual one. One that the container cannot hold is an error.
     public var codec: Codec?
     /// The constant rate factor of H.264, HEVC and VP9. Lower is better and larger.
     public var crf: Double?
+    /// How hard H.264, HEVC and VP9 are compressed.
     public var preset = Preset.veryfast
     /// The quality of JPEG and WebP, from 1 to 100.
     public var quality: Int?
+    /// Whether the encoder keeps every sample. JPEG, GIF, ProRes and streams cannot, and refuse it.
     public var isLossless = false
     /// Whether samples get more than 8 bits: 16 in PNG, TIFF and FFV1, and 10 in other video.
     public var isDeep = false

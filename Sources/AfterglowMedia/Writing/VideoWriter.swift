@@ -26,9 +26,11 @@ public final class VideoWriter: @unchecked Sendable {
         public var source: PixelFormat?
         /// Whether the pictures may be transparent.
         public var hasAlpha = false
+        /// The rate that the file states. Only Y4M forces frames onto it.
         public var frameRate = Ratio.defaultFrameRate
         /// Seconds in the unit that frame times are rounded to. Nil takes one that suits the frame rate.
         public var timeBase: Ratio?
+        /// The codec and its quality.
         public var encoding = Encoding()
         /// The part of the source that the frames cover. Where it is open, sound may outlast them.
         public var span = Span()
@@ -37,6 +39,7 @@ public final class VideoWriter: @unchecked Sendable {
         /// Sound that comes while the frames do.
         public var liveSound: LiveSound?
 
+        /// For opaque pictures at 30 frames a second, compressed as suits the file.
         public init(size: Size) { self.size = size }
     }
 
