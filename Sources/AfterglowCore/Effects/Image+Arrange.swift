@@ -57,6 +57,12 @@ private struct Offset: Rearrangement {
 struct ExtendEdges: Rearrangement {
     func access(toInput index: Int) -> Access { .mapped(.clamp) }
     func extent(from inputs: [Region]) -> Region { .infinite }
+
+    func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
+        let inside = Sampler(pass: inputs[0].pass, index: inputs[0].index, boundary: .inside)
+        return [Shortcut(where: inputs[0].extent.contains(position), use: inside)]
+    }
+
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel { inputs[0][position] }
 }
 

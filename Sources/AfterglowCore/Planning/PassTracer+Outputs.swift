@@ -1,6 +1,6 @@
 extension PassTracer {
     /// How many shortcuts may follow from each other in one kernel.
-    private static let deepestShortcut = 4
+    private static let deepestShortcut = 6
 
     /// The kernel that stores a node for later passes, and how it does.
     func traceStorage(of index: Int) throws -> (Program, Storage) {
