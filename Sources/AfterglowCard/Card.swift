@@ -27,7 +27,9 @@ public struct Card: Sendable {
         let layer: TiledLayer
     }
 
+    /// The design that it was made from.
     public let template: Template
+    /// The whole card's size in pixels, however little of it ``region`` covers.
     public let size: Size
     /// The slots in drawing order, with their outlines in pixels.
     public let slots: [Slot]

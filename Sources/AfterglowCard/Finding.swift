@@ -7,7 +7,9 @@ public struct Finding: Hashable, Sendable, CustomStringConvertible {
         case emptySlot, lowResolution, overflowingText, missingGlyphs
     }
 
+    /// The slot that it is about.
     public let tag: String
+    /// What is wrong, for a program to act on.
     public let kind: Kind
     /// The cause and the cure.
     public let message: String

@@ -16,6 +16,7 @@ public struct Placement: Hashable, Sendable {
     /// Clockwise, in degrees.
     public var rotation: Double
 
+    /// By default the photo just covers its slot, upright, and is cropped toward its subject.
     public init(pan: Point? = nil, zoom: Double = 1, rotation: Double = 0) {
         self.pan = pan
         self.zoom = zoom

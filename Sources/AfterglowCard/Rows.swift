@@ -14,7 +14,9 @@ public struct Rows: Sendable {
     /// The header is looked for among this many rows.
     private static let headerSearch = 20
 
+    /// The row that names the columns. Whatever stands above it is left out.
     public let header: Row
+    /// The rows below the header, of which there is at least one. They may differ in length.
     public let rows: [Row]
 
     /// - Parameters:

@@ -10,6 +10,7 @@ public struct Slot: Sendable {
 
     /// Its name, which no other slot of the template has in any letter case.
     public let tag: String
+    /// Whether it takes a photo or words.
     public let kind: Kind
     /// The words that it has until it is given others.
     public internal(set) var text = ""

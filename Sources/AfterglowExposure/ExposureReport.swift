@@ -28,8 +28,11 @@ public struct ExposureReport: Sendable {
 
     private var sums = (shake: 0.0, residual: 0.0)
 
+    /// How many frames were merged.
     public var used: Int { counts[.used, default: 0] }
+    /// How many frames were left out, for any reason.
     public var dropped: Int { total - used }
+    /// How many frames were added.
     public var total: Int { counts.values.reduce(0, +) }
     /// The mean distance of the used frames from the first, in pixels.
     public var shake: Double { sums.shake / Double(max(used, 1)) }

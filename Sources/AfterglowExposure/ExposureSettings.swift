@@ -29,6 +29,7 @@ public struct ExposureSettings: Settings {
 
     public init() {}
 
+    /// The defaults, with another mode or crop.
     public init(mode: Mode, crop: Crop = .auto) {
         self.mode = mode
         self.crop = crop

@@ -27,7 +27,9 @@ public final class LongExposure {
         var coverage: Coverage
     }
 
+    /// They hold for the whole exposure.
     public let settings: ExposureSettings
+    /// What became of the frames so far.
     public private(set) var report = ExposureReport()
     /// Where the last frame lay, and how steadily the camera is held.
     public private(set) var alignment = Alignment()
@@ -44,6 +46,7 @@ public final class LongExposure {
     private var isAway = false
     private var lastMerged = Transform.identity
 
+    /// An exposure with no frames yet. The renderer aligns and merges them, and holds the picture on its device.
     public init(_ settings: ExposureSettings = ExposureSettings(), renderer: Renderer) {
         self.settings = settings
         self.renderer = renderer

@@ -8,6 +8,7 @@ public struct Keyer {
     /// The seconds of frames that ``observe(_:at:)`` must see before a span, for the span to equal that part of the whole.
     public static let leadIn = PlateHistory.leadIn
 
+    /// What it keys by. ``change(to:)`` replaces them.
     public private(set) var settings: KeySettings
     /// The screen's color in the last frame that was keyed, or nil if it had none.
     public private(set) var screenColor: Color?

@@ -16,6 +16,7 @@ public final class Sketch {
     /// Seconds that the camera's path is kept for late events.
     private static let pathMemory = 30.0
 
+    /// The video's size in pixels, which events' shares are taken of.
     public let size: Size
     /// What strokes look like that start from now on. A new life holds for all.
     public var settings: SketchSettings
@@ -38,6 +39,7 @@ public final class Sketch {
     private var hearts = Hearts()
     private var comments = Comments()
 
+    /// An empty sketch. It throws for a size beyond a frame's limits, or a setting out of its range.
     public init(size: Size, settings: SketchSettings = SketchSettings(), typesetter: Typesetter? = nil) throws {
         try Frame.check(size)
         try settings.validate()
@@ -159,10 +161,13 @@ public final class Sketch {
 
 /// A sketch at one time, as images on transparency. A layer with nothing to show is nil.
 public struct SketchLayers: Sendable {
+    /// The video's size in pixels.
     public let size: Size
     /// It can be taken out, and put elsewhere in a stack of images.
     public var ink: Image?
+    /// Drawn in front of the ink.
     public var hearts: Image?
+    /// Drawn in front of all else. It is always nil without a typesetter.
     public var comments: Image?
 
     /// All layers on transparency.

@@ -16,10 +16,12 @@ public struct InkColor: Animatable {
     ]
     public static let form = TextForm.color
 
+    /// The color itself. A preset's name is not kept.
     public var color: Color
 
     public init(_ color: Color) { self.color = color }
 
+    /// Reads `rose`, `sky`, `sun`, or whatever `Color` does.
     public init?(text: String) {
         guard let color = Self.presets.first(where: { $0.name == text.lowercased() })?.color ?? Color(text: text)
         else { return nil }

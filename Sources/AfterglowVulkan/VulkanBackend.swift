@@ -8,7 +8,9 @@ import Synchronization
 public final class VulkanBackend: Backend {
     /// What a back end has moved and allocated so far.
     public struct Statistics: Equatable, Sendable {
+        /// The bytes copied from the host to the device.
         public var bytesUploaded = 0
+        /// The bytes copied from the device to the host.
         public var bytesDownloaded = 0
         /// The part of both that the host also had to copy.
         public var bytesStaged = 0
@@ -51,6 +53,7 @@ public final class VulkanBackend: Backend {
     public var name: String { "GPU, \(device.adapter.name)" + (device.adapter.isHardware ? "" : ", in software") }
     public var workingBytes: Int { (devicePool.capacity / 8).clamped(to: 1...2 << 30) }
 
+    /// The totals since it was opened.
     public var statistics: Statistics {
         var statistics = scheduler.withLock(\.traffic)
         statistics.buffersMade = devicePool.buffersMade + hostPool.buffersMade

@@ -12,6 +12,7 @@ public struct Alignment: Sendable {
         case lost
     }
 
+    /// Whether the transforms were measured in this frame.
     public var status = Status.tracked
     /// Takes a point of this frame to the first frame, in pixels.
     public var toFirst = Transform.identity

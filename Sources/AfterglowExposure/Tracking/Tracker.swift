@@ -29,6 +29,7 @@ public struct Tracker {
     private var time: Double?
     private var count = 0
 
+    /// A tracker that has seen no frame. The renderer runs the analysis.
     public init(renderer: Renderer) { self.renderer = renderer }
 
     /// Aligns the next frame. All frames have one size, and are taken with their top left corner as the origin.

@@ -6,6 +6,7 @@ public struct ClockOffset: Sendable {
     private var exchanges: [(offset: Double, delay: Double)] = []
     private var broadcasts: [Double] = []
 
+    /// An estimate that has heard nothing yet.
     public init() {}
 
     /// Seconds to subtract from the sender's times; nil until something has been heard.

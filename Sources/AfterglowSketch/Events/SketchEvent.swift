@@ -8,6 +8,7 @@ public struct SketchEvent: Hashable, Sendable {
         public var color: Color?
         /// A share of the frame's shorter side.
         public var radius: Double?
+        /// How long it stays. Nil takes the settings'.
         public var ink: Ink?
 
         public init(color: Color? = nil, radius: Double? = nil, ink: Ink? = nil) {
@@ -35,8 +36,10 @@ public struct SketchEvent: Hashable, Sendable {
 
     /// Seconds on the video's clock.
     public var time: Double
+    /// What was done at that time.
     public var action: Action
 
+    /// `time` is in seconds on the video's clock. Nothing is checked until ``validate()``.
     public init(at time: Double, _ action: Action) {
         self.time = time
         self.action = action
@@ -72,7 +75,9 @@ public struct SketchEvent: Hashable, Sendable {
 
 /// What a viewer wrote. Both parts are plain text.
 public struct Comment: Hashable, Sendable {
+    /// Who wrote it, in at most 400 bytes of UTF-8. It may be empty.
     public var name: String
+    /// At most 4,000 bytes of UTF-8.
     public var text: String
 
     public init(name: String = "", text: String) {

@@ -10,6 +10,7 @@ public struct Scaling: Settings {
         case peak, rms
     }
 
+    /// Whether height follows the amplitude or its logarithm.
     public enum Scale: String, CaseIterable, TextValue {
         case linear, decibel
     }

@@ -6,10 +6,12 @@
 /// let image = try WaveformPicture(peaks.resampled(to: .points(bars)), size: size).image(progress: 0.3)
 /// ```
 public struct WaveformPicture: Sendable {
+    /// 1800 x 280 pixels.
     public static let defaultSize = Size(width: 1800, height: 280)
     /// What the default colors were chosen to stand on.
     public static let defaultBackground = Color(hex: 0x15121e)
 
+    /// In pixels.
     public let size: Size
     let strip: Strip
     /// Clear rows above the bars.

@@ -1,5 +1,6 @@
 /// How a waveform looks, in pictures and in the player.
 public struct WaveformStyle: Settings {
+    /// The shape that is drawn.
     public enum Figure: String, CaseIterable, TextValue {
         case bars
         /// A filled outline, with a point for each column of pixels.
@@ -22,6 +23,7 @@ public struct WaveformStyle: Settings {
     public var reflection = 0.4
     @Parameter(0...1, help: "How strong the reflection is. At 1 it joins the bars.")
     public var reflectionOpacity = 0.35
+    /// How loudness becomes height.
     public var scaling = Scaling()
 
     public init() {}
@@ -48,7 +50,9 @@ public struct Paint: Animatable {
     public static let form = TextForm.other(
         placeholder: "COLOR[,COLOR]", expected: "one color or two with a comma between: " + TextForm.color.expected)
 
+    /// The color at the tip of the tallest bar.
     public var top: Color
+    /// The color at the bars' feet.
     public var bottom: Color
 
     public init(top: Color, bottom: Color) {
@@ -56,6 +60,7 @@ public struct Paint: Animatable {
         self.bottom = bottom
     }
 
+    /// One color throughout.
     public init(_ color: Color) { self.init(top: color, bottom: color) }
 
     public init?(text: String) {

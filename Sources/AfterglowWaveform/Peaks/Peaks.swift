@@ -4,7 +4,9 @@
 public struct Peaks: Sendable, Equatable {
     /// The samples of one stretch, on the scale of 16 bits.
     public struct Point: Sendable, Equatable {
+        /// The lowest sample.
         public var minimum: Int16
+        /// The highest sample.
         public var maximum: Int16
         /// The mean of the squares. It is 0 in peaks that were read from a file, as no format keeps it.
         public var power: Float
@@ -30,6 +32,7 @@ public struct Peaks: Sendable, Equatable {
     public let samplesPerPoint: Double
     /// The length of the sound in samples.
     public let sampleCount: Int
+    /// How many channels have points of their own: 1 unless they were kept split.
     public let channels: Int
     /// In order of time, and within each time by channel.
     public let points: [Point]
@@ -40,6 +43,7 @@ public struct Peaks: Sendable, Equatable {
     /// The length in seconds, if it is known.
     public var duration: Double? { sampleRate.map { Double(sampleCount) / Double($0) } }
 
+    /// The point at an index below ``count``, in a channel below ``channels``.
     public subscript(index: Int, channel channel: Int = 0) -> Point { points[index * channels + channel] }
 }
 

@@ -15,7 +15,9 @@ public final class Player: Sendable {
         let index: Int
     }
 
+    /// In pixels.
     public let size: Size
+    /// Where the strip is at each time.
     public let scroll: Scroll
     private let strip: Strip
     private let renderer: Renderer

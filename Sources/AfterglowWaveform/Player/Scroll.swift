@@ -3,14 +3,18 @@
 public struct Scroll: Sendable, Equatable {
     /// From `time` on, in seconds, the strip has moved by `offset` pixels.
     public struct Keyframe: Sendable, Equatable {
+        /// In seconds from the start of the sound.
         public let time: Double
+        /// The column of the strip that is under the playhead.
         public let offset: Int
     }
 
+    /// How fast the strip moves.
     public let pixelsPerSecond: Double
     /// The length of the sound, in seconds.
     public let duration: Double
 
+    /// `duration` is in seconds.
     public init(pixelsPerSecond: Double, duration: Double) {
         self.pixelsPerSecond = pixelsPerSecond
         self.duration = duration
