@@ -5,9 +5,9 @@
 @_exported import AfterglowKey
 @_exported import AfterglowMedia
 @_exported import AfterglowSamples
-@_exported import AfterglowWaveform
-@_exported import AfterglowText
 @_exported import AfterglowSketch
+@_exported import AfterglowText
+@_exported import AfterglowWaveform
 
 /// The release of Afterglow.
 public let afterglowVersion = "0.1.0"

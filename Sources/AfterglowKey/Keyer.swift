@@ -81,7 +81,8 @@ public struct Keyer {
     private mutating func unmix(_ source: Image, at time: Double) throws -> Image {
         if hint == nil, let point = settings.pick { hint = try pick(point, in: source) }
         try observe(source, at: time)
-        let found = try history.moment(at: time, hint: hint) { [renderer] in try Survey(of: source, renderer: renderer) }
+        let found = try history.moment(at: time, hint: hint) { [renderer] in try Survey(of: source, renderer: renderer)
+        }
         let plain = try found == nil ? hint.map(CleanPlate.init) : nil
         guard let moment = found ?? plain.map({ PlateHistory.Moment(earlier: $0, later: $0, share: 0) }) else {
             screenColor = nil
@@ -99,11 +100,10 @@ public struct Keyer {
         let low = Double(max(settings.tolerance, min(0.005 + noise, 0.2)))
         let trim = (1 - low) * 0.49 * Double(1 - settings.softness)
         let effect = Unmix(
-            cellSide: cells.side, spillsEverywhere: settings.spillEverywhere, levels: low + trim...1 - trim, spill: settings.spill, chromaOffset: moment[\.chromaOffset])
+            cellSide: cells.side, spillsEverywhere: settings.spillEverywhere, levels: low + trim...1 - trim,
+            spill: settings.spill, chromaOffset: moment[\.chromaOffset])
         return source.applying(effect, with: guides.gates, guides.backing, guides.subject, guides.verdicts)
     }
-
-    
 
     /// The mean color of the 5x5 pixels around a point.
     private func pick(_ point: Point, in source: Image) throws -> Color {

@@ -40,7 +40,8 @@ private struct CellColors: BlockEffect {
     func pixel(from origin: Position, in input: Sampler) -> Pixel {
         let axes = ScreenAxes($screen)
         guard let frame = input.frame, frame.format.isPlainYUV, case .yuv(let matrix) = frame.format.model else {
-            let mean = (0..<4).reduce(Pixel.clear) { $0 + input[origin.offset(x: Whole($1 % 2), y: Whole($1 / 2))] }.straight
+            let mean = (0..<4).reduce(Pixel.clear) { $0 + input[origin.offset(x: Whole($1 % 2), y: Whole($1 / 2))] }
+                .straight
             return Pixel(rgb: mean, alpha: axes.amount(in: mean.map { SRGB.encode($0) }, tilt: axes.strictTilt))
         }
         let (sharing, chromaAxes) = (frame.format.subsampling, axes.converted(to: matrix))
@@ -51,7 +52,8 @@ private struct CellColors: BlockEffect {
                 let luma = frame.component(0, at: corner) + frame.component(0, at: corner.offset(x: 1))
                 let place = Position(x: corner.x >> Whole(sharing.width / 2), y: corner.y >> Whole(sharing.height / 2))
                 let yuv = Vector3(luma / 2, frame.component(1, at: place), frame.component(2, at: place))
-                return Pixel(rgb: total.rgb + yuv, alpha: max(total.alpha, chromaAxes.amount(in: yuv, tilt: axes.strictTilt)))
+                return Pixel(
+                    rgb: total.rgb + yuv, alpha: max(total.alpha, chromaAxes.amount(in: yuv, tilt: axes.strictTilt)))
             }
         }
         return total.with(rgb: frame.decode(Pixel(rgb: total.rgb * Real(4 / Double(factor * factor)))).rgb)

@@ -15,7 +15,7 @@ struct ScreenAxes {
     }
 
     private var along: Vector3
-private var across: Vector3
+    private var across: Vector3
 
     init(_ screen: Vector3) {
         let chroma = screen - Vector3(repeating: screen.sum / 3)
@@ -24,14 +24,15 @@ private var across: Vector3
     }
 
     /// The same axes for colors that are given as Y'CbCr.
-func converted(to matrix: PixelFormat.Matrix) -> ScreenAxes {
-let (blue, red) = (matrix.rgb(from: Vector3(0, 1, 0)), matrix.rgb(from: Vector3(0, 0, 1)))
-var axes = self
-axes.along = Vector3(0, dot(along, blue), dot(along, red))
-axes.across = Vector3(0, dot(across, blue), dot(across, red))
-return axes }
+    func converted(to matrix: PixelFormat.Matrix) -> ScreenAxes {
+        let (blue, red) = (matrix.rgb(from: Vector3(0, 1, 0)), matrix.rgb(from: Vector3(0, 0, 1)))
+        var axes = self
+        axes.along = Vector3(0, dot(along, blue), dot(along, red))
+        axes.across = Vector3(0, dot(across, blue), dot(across, red))
+        return axes
+    }
 
-/// How much chroma of other hues a color has, as a share of the screen's.
+    /// How much chroma of other hues a color has, as a share of the screen's.
     func otherness(of color: Vector3) -> Real { abs(dot(color, across)) }
 
     func amount(in color: Vector3, tilt: Tilt) -> Real {
@@ -39,7 +40,7 @@ return axes }
     }
 
     /// Gives the least screen that a color can hold, whatever the subject's: for green, none once it is yellow or cyan.
-var strictTilt: Tilt { skinTilt(plus: 0.6) }
+    var strictTilt: Tilt { skinTilt(plus: 0.6) }
 
     /// The least tilt under which skin holds no screen. It is 0 for green and blue. For yellow, it discounts the
     /// reddish side alone, so that a greenish blotch on the screen is not taken for a subject.

@@ -7,15 +7,15 @@ struct CleanPlate {
     /// The screen's median color.
     let color: Color
     let noise: Float
-/// See ``ChromaSiting/offset``.
-let chromaOffset: Float
+    /// See ``ChromaSiting/offset``.
+    let chromaOffset: Float
 
     /// One color everywhere.
     init(color: Color) throws {
         image = Image(try Frame(pixels: [color.with(alpha: 1).premultiplied], size: Size(width: 1, height: 1)))
         self.color = color
         noise = 0.01
-chromaOffset = ChromaSiting().offset
+        chromaOffset = ChromaSiting().offset
     }
 
     /// Joins sightings, oldest first. The newest counts most; older ones show what the subject has since covered.
@@ -38,7 +38,7 @@ chromaOffset = ChromaSiting().offset
         image = Image(try Frame(pixels: filled.cells, size: filled.size))
         color = Color(rgb: newest.screen.color)
         noise = newest.noise
-chromaOffset = ChromaSiting(joining: sightings.map(\.siting)).offset
+        chromaOffset = ChromaSiting(joining: sightings.map(\.siting)).offset
     }
 
     /// Whether both show one screen, so that one can fade into the other.

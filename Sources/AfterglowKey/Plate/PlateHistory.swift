@@ -10,9 +10,10 @@ struct PlateHistory {
         let later: CleanPlate
         let share: Float
 
-/// A figure of the plates, faded like their pictures.
-subscript(figure: KeyPath<CleanPlate, Float>) -> Float {
-earlier[keyPath: figure] * (1 - share) + later[keyPath: figure] * share }
+        /// A figure of the plates, faded like their pictures.
+        subscript(figure: KeyPath<CleanPlate, Float>) -> Float {
+            earlier[keyPath: figure] * (1 - share) + later[keyPath: figure] * share
+        }
     }
 
     private struct Entry {

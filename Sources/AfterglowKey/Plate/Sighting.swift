@@ -7,7 +7,7 @@ struct Sighting {
     let isScreen: Grid<Bool>
     /// How much the screen's chroma strays by chance, as a share.
     let noise: Float
-let siting: ChromaSiting
+    let siting: ChromaSiting
 
     init(of screen: Screen, in survey: Survey) {
         let reference = screen.tone
@@ -37,8 +37,10 @@ let siting: ChromaSiting
         }
         self.screen = screen
         // Second differences find grain, and leave out slopes, which are light or smoke. The spread finds a codec's blotches.
-let grain = smooth.dropFirst().dropLast().map { abs(chroma[$0 - 1].x + chroma[$0 + 1].x - 2 * chroma[$0].x) }.median ?? 0
-self.noise = min((grain + spread) / max(reference.saturation, 0.1), 0.03)
+        let grain =
+            smooth.dropFirst().dropLast().map { abs(chroma[$0 - 1].x + chroma[$0 + 1].x - 2 * chroma[$0].x) }.median
+            ?? 0
+        self.noise = min((grain + spread) / max(reference.saturation, 0.1), 0.03)
         colors = survey.colors
         siting = survey.siting
     }

@@ -27,13 +27,14 @@ struct Survey {
     let tones: Grid<Tone>
     /// How much a cell differs from its most different neighbor, in brightness and color, as a share.
     let roughness: Grid<Float>
-let siting: ChromaSiting
+    let siting: ChromaSiting
 
     /// One of its cells is 2x2 of the frame's ``Cells``.
-init(of source: Image, renderer: Renderer) throws {
-let frame = try renderer.render(Cells(of: source, screen: .green).image.pooled(by: 2))
-let colors = Grid(size: frame.size, cells: try frame.pixels().map { $0.sum().isFinite ? SIMD3($0.x, $0.y, $0.z) : .zero })
-siting = try ChromaSiting(of: source, renderer: renderer)
+    init(of source: Image, renderer: Renderer) throws {
+        let frame = try renderer.render(Cells(of: source, screen: .green).image.pooled(by: 2))
+        let colors = Grid(
+            size: frame.size, cells: try frame.pixels().map { $0.sum().isFinite ? SIMD3($0.x, $0.y, $0.z) : .zero })
+        siting = try ChromaSiting(of: source, renderer: renderer)
         let tones = colors.map(Tone.init)
         self.colors = colors
         self.tones = tones
