@@ -19,7 +19,8 @@ extension Image {
         return applying(
             Projection(
                 forward: transform, inverse: inverse, samples: Int(saturating: longest - 0.1, .up).clamped(to: 1...16),
-                footprint: footprint.length.isFinite ? footprint : Point(x: 1, y: 1)))
+                footprint: footprint.length.isFinite ? footprint : Point(x: 1, y: 1),
+                bounds: transform.apply(to: extent).expanded(by: 1)))
     }
 }
 
@@ -30,16 +31,23 @@ private struct Projection: Effect {
     @Parameter var samples = 1
     /// The size of a pixel of the result, in the input's pixels.
     @Parameter var footprint = Point(x: 1, y: 1)
+    /// The result's extent.
+    @Parameter var bounds = Region.infinite
 
     var movesExtent: Bool { true }
     func access(toInput index: Int) -> Access { .neighbors(.clamp) }
-    func extent(from inputs: [Region]) -> Region { forward.apply(to: inputs[0]).expanded(by: 1) }
+    func extent(from inputs: [Region]) -> Region { bounds }
 
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
         inverse.apply(to: region).expanded(by: 2)
     }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        // The smaller the result, the more samples a pixel takes. Those of the frame around it must cost nothing.
+        branch($bounds.contains(position), then: { mean(at: position, from: inputs) }, otherwise: { .clear })
+    }
+
+    private func mean(at position: Position, from inputs: [Sampler]) -> Pixel {
         let step = 1 / Real($samples)
         let first = position.center + Vector2(0.5, 0.5) * (step - 1)
         let sum = loop($samples, from: Pixel.clear) { row, sum in
