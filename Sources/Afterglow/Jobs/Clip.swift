@@ -24,7 +24,7 @@ public struct Clip {
         motion = info.isStill ? nil : (info.frameRate, info.duration)
     }
 
-    /// The picture at a time in seconds, at the origin. Render it before asking for the next.
+    /// The picture at a time in seconds, at the origin.
     public func image(at time: Double) throws -> Image { try picture(time) }
 }
 

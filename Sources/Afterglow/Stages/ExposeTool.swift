@@ -42,7 +42,8 @@ public enum ExposeTool: Tool {
                 let exposure = LongExposure(options.exposure, renderer: renderer)
                 return { shot in
                     try exposure.add(shot.image, at: shot.time, duration: shot.duration)
-                    return exposure.uncropped
+                    // The next frame changes the exposure in place, perhaps before this picture is rendered.
+                    return Image(try renderer.store(exposure.uncropped))
                 }
             }
         }

@@ -6,16 +6,19 @@ struct Layers: Effect {
     func extent(from inputs: [Region]) -> Region { inputs.reduce(.empty) { $0.union($1) } }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        inputs.reduce(Pixel.clear) { back, layer in
-            branch(layer.extent.contains(position), then: { layer[position].over(back) }, otherwise: { back })
+        together(at: position) { block in
+            inputs.reduce(block.map { _ in Pixel.clear }) { back, layer in
+                branch(
+                    block.reduce(false) { $0 | layer.extent.contains($1) },
+                    then: { zip(block, back).map { layer[$0].over($1) } }, otherwise: { back })
+            }
         }
     }
 
     func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
         let isClear = inputs.reduce(true) { (isClear: Mask, layer) in
-            isClear
-                & branch(
-                    layer.extent.contains(position), then: { layer[position].alpha <= 0 }, otherwise: { true })
+            branch(
+                isClear & layer.extent.contains(position), then: { layer[position].alpha <= 0 }, otherwise: { isClear })
         }
         return [Shortcut(where: isClear, use: nil)]
     }
