@@ -10,8 +10,8 @@ struct Unmix: Effect {
     /// The raw alphas that become 0 and 1.
     @Parameter var levels: ClosedRange<Double> = 0...1
     @Parameter var spill: Float = 1
-/// See ``ChromaSiting/offset``.
-@Parameter var chromaOffset: Float = 0
+    /// See ``ChromaSiting/offset``.
+    @Parameter var chromaOffset: Float = 0
 
     func access(toInput index: Int) -> Access { index == 0 ? .point : .neighbors(.clamp) }
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
@@ -20,23 +20,44 @@ struct Unmix: Effect {
 
     func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
         let (pairs, shift) = (Whole(cellSide / 4), Whole(cellSide.trailingZeroBitCount - 1))
-        let verdict = inputs[4][Position(x: ((position.x >> 1) + pairs) >> shift, y: ((position.y >> 1) + pairs) >> shift)].rgb.x
-        return [Shortcut(where: verdict < 0, use: nil), Shortcut(where: spillsEverywhere ? false : verdict > 0, use: inputs[0])]
+        let verdict = inputs[4][
+            Position(x: ((position.x >> 1) + pairs) >> shift, y: ((position.y >> 1) + pairs) >> shift)
+        ].rgb.x
+        return [
+            Shortcut(where: verdict < 0, use: nil),
+            Shortcut(where: spillsEverywhere ? false : verdict > 0, use: inputs[0]),
+        ]
     }
 
+    /// Under ink or a panel no sample can be copied, but most pixels are still all screen or all subject.
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        together(at: position) { block in
+            let known = shortcuts(at: block[0], from: inputs)
+            return branch(known[0].condition) {
+                block.map { _ in Pixel.clear }
+            } otherwise: {
+                branch(
+                    known[1].condition, then: { block.map { inputs[0][$0] } },
+                    otherwise: { block.map { unmixed(at: $0, from: inputs) } })
+            }
+        }
+    }
+
+    private func unmixed(at position: Position, from inputs: [Sampler]) -> Pixel {
         let (gate, subject) = (Gate(guide(inputs[1], at: position)), Subject(guide(inputs[3], at: position)))
         let screen = guide(inputs[2], at: position).rgb
-        let source = inputs[0].frame.flatMap { $0.pixelWithSharpChroma(at: position, offset: $chromaOffset) } ?? inputs[0][position]
+        let source =
+            inputs[0].frame.flatMap { $0.pixelWithSharpChroma(at: position, offset: $chromaOffset) }
+            ?? inputs[0][position]
         let color = source.straight
 
         let amount = ScreenAxes(screen).amount(in: color, tilt: subject.tilt)
         let scale = 1 / ((1 - subject.offset) * ($levels.y - $levels.x))
         let soft = ((1 - amount) * scale - $levels.x / ($levels.y - $levels.x)).saturated
         // No pixel holds more screen than its weakest channel allows. The plate's own error makes that a loose bound.
-let weakest = ((color + Vector3(repeating: 0.015)) * screen.map { 1 / max($0, 1e-4) }).least
-let most = weakest * (1 + 2 * weakest)
-let alpha = max(max(soft, 1 - most), 1 - gate.openness) * gate.presence
+        let weakest = ((color + Vector3(repeating: 0.015)) * screen.map { 1 / max($0, 1e-4) }).least
+        let most = weakest * (1 + 2 * weakest)
+        let alpha = max(max(soft, 1 - most), 1 - gate.openness) * gate.presence
 
         // What screen is left beyond that is spill. On a vivid subject it hides under the subject's own color, and
         // shows only against that color nearby.
