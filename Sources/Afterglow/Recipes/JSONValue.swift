@@ -26,9 +26,11 @@ struct JSONValue {
 }
 
 extension JSONValue {
-    /// Parses JSON, in which comments and trailing commas are allowed too.
+    /// Parses JSON, in which comments, trailing commas and a Markdown fence are allowed too.
     init(_ file: TextFile) throws {
         var parser = Parser(file: file, rest: file.text.unicodeScalars[...])
+        parser.skipSpace()
+        guard !parser.rest.isEmpty else { throw file.error("the file is empty", at: nil) }
         self = try parser.value(depth: 0)
         parser.skipSpace()
         guard parser.rest.isEmpty else { throw parser.fault("the end of the file") }
@@ -45,7 +47,7 @@ extension JSONValue {
         mutating func skipSpace() {
             while true {
                 rest = rest.drop(while: \.properties.isWhitespace)
-                if rest.starts(with: "//".unicodeScalars) {
+                if rest.starts(with: "//".unicodeScalars) || rest.starts(with: "```".unicodeScalars) {
                     rest = rest.drop { $0 != "\n" && $0 != "\r" }
                 } else if rest.starts(with: "/*".unicodeScalars) {
                     rest = rest.dropFirst(2)

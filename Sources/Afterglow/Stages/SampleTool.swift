@@ -27,11 +27,17 @@ public enum SampleTool: Tool {
     }
 
     public static let name = "sample"
-    public static let summary = "Draw a clip or a picture to try the tools on"
+    public static let summary = "Make a clip, a picture or (as .wav) music to try the tools on"
     public static let operands = ""
     public static let omittedOptions = ["fit", "flatten", "mute"]
 
     public static func run(_ options: Options, in job: Job) throws {
+        if try job.destination().lowercased().hasSuffix(".wav") {
+            var samples: ArraySlice<Int16>? = Music.daybreak()[...]
+            return try WaveFile.write(
+                to: job.destination(), sampleRate: Music.sampleRate, channels: 1, policy: job.policy
+            ) { samples.take() }
+        }
         let (source, usual) = (job.recipe.source, Size(width: 1280, height: 720))
         var settings = VideoWriter.Settings(size: job.recipe.output.size?.size(for: usual) ?? usual)
         (settings.frameRate, settings.timeBase) = (source.rate, source.rate.inverse)

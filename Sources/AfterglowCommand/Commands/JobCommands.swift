@@ -49,7 +49,15 @@ private func perform(_ recipe: Recipe, _ arguments: Arguments, file: String? = n
             return isLive || writesSegments
         }
     }
-    do { try job.run() } catch is CancellationError { throw AfterglowError("interrupted; nothing was written") }
+    do {
+        try job.run()
+    } catch is CancellationError {
+        throw AfterglowError("interrupted; nothing was written")
+    } catch let fault as SettingError {
+        // In a stored recipe, a step's setting is a key and not an option.
+        guard let file else { throw fault }
+        throw AfterglowError("\(file): \"\(fault.name)\": \(fault.reason)")
+    }
 }
 
 /// Builds a recipe of one stage and runs it. With no stage, it is `convert`.

@@ -1,10 +1,12 @@
-import Afterglow
 import Glibc
 
 /// 16-bit WAV, which every browser plays.
-enum WaveFile {
+package enum WaveFile {
     /// - Parameter next: Gives some samples of the first channel and then as many of each other, or nil at the end.
-    static func write(to path: String, sampleRate: Int, channels: Int, next: () throws -> ArraySlice<Int16>?) throws {
+    package static func write(
+        to path: String, sampleRate: Int, channels: Int, policy: OutputPolicy = OutputPolicy(overwrites: true),
+        next: () throws -> ArraySlice<Int16>?
+    ) throws {
         func header(byteCount: Int) -> [UInt8] {
             func number(_ value: Int, _ size: Int = 4) -> [UInt8] {
                 (0..<size).map { UInt8(truncatingIfNeeded: min(value, 0xffff_ffff) >> (8 * $0)) }
@@ -16,7 +18,7 @@ enum WaveFile {
             ]
             return Array(parts.joined())
         }
-        let file = try OutputFile(path, policy: OutputPolicy(overwrites: true))
+        let file = try OutputFile(path, policy: policy)
         try header(byteCount: 0).withUnsafeBytes(file.write)
         var byteCount = 0
         while let planar = try next() {
@@ -35,7 +37,7 @@ enum WaveFile {
 
 extension ArraySlice<Int16> {
     /// Samples that come one channel after another, with the channels taking turns.
-    func interleaved(channels: Int) -> [Int16] {
+    package func interleaved(channels: Int) -> [Int16] {
         (0..<count).map { self[startIndex + $0 % channels * (count / channels) + $0 / channels] }
     }
 }
