@@ -130,3 +130,13 @@ func deinterlacingRemovesCombsAndKeepsWhatIsStill(on backend: TestBackend) throw
     let still = Picture(width: 20, height: 7) { _, y in [Float(y * y) / 49, 0, 0, 1] }
     #expect(try backend.render(still.image.deinterlaced(topFieldFirst: true)).maxDifference(from: still) < 1e-6)
 }
+
+@Test(arguments: TestBackend.all)
+func aBlockEffectWithoutAnInputIsAnError(on backend: TestBackend) {
+    struct Corner: BlockEffect {
+        let factor = 2
+        func pixel(from origin: Position, in input: Sampler) -> Pixel { input[origin] }
+    }
+    let error = #expect(throws: AfterglowError.self) { try backend.renderer.render(Image(Corner())) }
+    #expect(error?.description.contains("needs an input") == true)
+}

@@ -51,7 +51,10 @@ public struct Image: Sendable {
     }
 
     private static func fault(of effect: some Effect, on inputs: [Image]) -> String? {
-        if inputs.isEmpty, effect is any ColorEffect || effect is any WarpEffect || effect is any NeighborhoodEffect {
+        if inputs.isEmpty,
+            effect is any ColorEffect || effect is any WarpEffect || effect is any NeighborhoodEffect
+                || effect is any BlockEffect
+        {
             return "it needs an input; use `image.applying`"
         }
         return inputs.contains { $0.node.depth >= Node.maximumDepth }
