@@ -130,3 +130,14 @@ func aMattesCodeIsAlphaTimes255(on backend: TestBackend) throws {
     #expect(try key(Image(.green, width: 1, height: 1), on: .cpu).pixels == [.zero])
     #expect(throws: SettingError.self) { try key(Scene().image, on: .cpu, ["pick": "500,2"]) }
 }
+
+@Test(arguments: TestBackend.all)
+func anotherColorChoosesAnotherScreenAtOnce(on backend: TestBackend) throws {
+    let halves = Picture(width: 160, height: 96) { x, _ in x < 80 ? [0.05, 0.4, 0.08, 1] : [0.03, 0.09, 0.45, 1] }
+    var keyer = try Keyer(KeySettings(texts: ["color": "lime"]), renderer: backend.renderer)
+    let before = try backend.render(keyer.key(halves.image))
+    try keyer.change(to: KeySettings(texts: ["color": "blue"]))
+    let after = try backend.render(keyer.key(halves.image))
+    #expect(before[10, 48].w == 0 && before[150, 48].w > 0.99)
+    #expect(after[10, 48].w > 0.99 && after[150, 48].w == 0)
+}

@@ -28,6 +28,8 @@ struct PlateHistory {
     static let leadIn = interval * Double(window + 1)
 
     private var entries: [Int: Entry] = [:]
+    /// The color that the entries' screens were searched by.
+    private var hint: Color?
     /// Why the last frame that was searched had no screen.
     private(set) var problem: ScreenProblem?
 
@@ -42,12 +44,13 @@ struct PlateHistory {
     /// A new plate fades in over its half second, so that a change of light never shows as a jump.
     /// While the history has no screen, as in a fade from black, the frame's own survey is searched.
     mutating func moment(at time: Double, hint: Color?, survey: () throws -> Survey) throws -> Moment? {
+        if hint != self.hint { (entries, self.hint) = (entries.mapValues { Entry(survey: $0.survey) }, hint) }
         let slot = Self.slot(of: time)
         guard
-            let later = try plate(at: slot, hint: hint)
-                ?? CleanPlate(joining: [search(survey(), hint: hint)].compactMap { try? $0.get() })
+            let later = try plate(at: slot)
+                ?? CleanPlate(joining: [search(survey())].compactMap { try? $0.get() })
         else { return nil }
-        let earlier = try plate(at: slot - 1, hint: hint).flatMap { $0.matches(later) ? $0 : nil }
+        let earlier = try plate(at: slot - 1).flatMap { $0.matches(later) ? $0 : nil }
         return Moment(
             earlier: earlier ?? later, later: later,
             share: Float(time / Self.interval - Double(slot)).clamped(to: 0...1))
@@ -56,11 +59,11 @@ struct PlateHistory {
     /// A timestamp that rounding left just short of a half second still starts it.
     private static func slot(of time: Double) -> Int { Int(saturating: time / interval + 1e-4, .down) }
 
-    private mutating func plate(at slot: Int, hint: Color?) throws -> CleanPlate? {
+    private mutating func plate(at slot: Int) throws -> CleanPlate? {
         if let known = entries[slot]?.plate { return known }
         let sightings = (slot - Self.window + 1...slot).compactMap { slot -> Sighting? in
             guard let entry = entries[slot] else { return nil }
-            let sighting = entry.sighting ?? search(entry.survey, hint: hint)
+            let sighting = entry.sighting ?? search(entry.survey)
             entries[slot]?.sighting = sighting
             return try? sighting.get()
         }
@@ -69,7 +72,7 @@ struct PlateHistory {
         return plate
     }
 
-    private mutating func search(_ survey: Survey, hint: Color?) -> Result<Sighting, ScreenProblem> {
+    private mutating func search(_ survey: Survey) -> Result<Sighting, ScreenProblem> {
         let screen = Screen.find(in: survey, hint: hint)
         if case .failure(let reason) = screen { problem = reason }
         return screen.map { Sighting(of: $0, in: survey) }
