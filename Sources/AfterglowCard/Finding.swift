@@ -34,16 +34,15 @@ extension Card {
                 guard density < min(Self.leastPixelsPerInch, pixelsPerInch ?? .infinity) - 0.5 else { continue }
                 let effect =
                     pixelsPerInch == nil
-                    ? "is enlarged \(((photo.magnification * 10).rounded() / 10).text) times"
+                    ? "is enlarged \(photo.magnification.rounded(places: 1).text) times"
                     : "prints at \(Int(saturating: density)) pixels an inch"
                 report(.lowResolution, "the \(photo.fullSize) photo \(effect), and will look soft. Use a larger one.")
             } else if let layout = layout(of: slot) {
                 if layout.overflows {
                     report(.overflowingText, "the text does not fit at its smallest size. Shorten it.")
                 }
-                let codes = layout.missingCharacters.prefix(8).map { scalar in
-                    let digits = String(scalar.value, radix: 16, uppercase: true)
-                    return "U+" + String(repeating: "0", count: max(4 - digits.count, 0)) + digits
+                let codes = layout.missingCharacters.prefix(8).map {
+                    "U+" + String($0.value, radix: 16, uppercase: true).zeroPadded(to: 4)
                 }
                 guard !codes.isEmpty else { continue }
                 report(.missingGlyphs, "no installed font has \(codes.joined(separator: ", ")). Install one that does.")

@@ -45,7 +45,7 @@ extension Placement: Animatable {
     /// Reads `X,Y` or `auto`, which a zoom and then a rotation may follow.
     public init?(text: String) {
         let isAutomatic = text.trimmed.lowercased().hasPrefix("auto")
-        guard let n: [Double] = (isAutomatic ? "0," + "0" + text.trimmed.dropFirst(4) : text).values(separatedBy: ","),
+        guard let n: [Double] = (isAutomatic ? "0,0" + text.trimmed.dropFirst(4) : text).values(separatedBy: ","),
             (2...4).contains(n.count), n.prefix(2).allSatisfy((0...1).contains)
         else { return nil }
         self.init(

@@ -24,7 +24,8 @@ public struct Keyer {
         try change(to: settings)
     }
 
-    /// Goes on with other settings, and keeps what it has learned of the screen and of a picked object.
+    /// Goes on with other settings, and keeps the frames that it has seen and the object that it follows. With another
+    /// color or pick, those frames are searched again for that screen.
     public mutating func change(to settings: KeySettings) throws {
         try settings.validate()
         if settings.object && settings.pick == nil {
@@ -112,8 +113,7 @@ public struct Keyer {
             throw SettingError(
                 name: "pick", reason: "\(point.text) is outside the picture, which is \(source.extent.size)")
         }
-        let sum = try renderer.render(source, in: pixel.expanded(by: 2)).pixels().reduce(.zero, +)
-        let color = Color(rgb: SIMD3(sum.x, sum.y, sum.z) / max(sum.w, 1e-6))
+        let color = try renderer.meanColor(of: source, in: pixel.expanded(by: 2))
         try Self.checkHasHue(color, setting: "pick")
         return color
     }

@@ -44,7 +44,7 @@ public final class VulkanBackend: Backend {
     }
 
     /// Whether the kernel shows any GPU: NVIDIA's, a DRM render node or WSL's. Asking loads no driver.
-    public static var hasHardware: Bool {
+    static var hasHardware: Bool {
         let nodes = (try? FileManager.default.contentsOfDirectory(atPath: "/dev/dri")) ?? []
         return nodes.contains { $0.hasPrefix("renderD") }
             || ["/dev/nvidiactl", "/dev/dxg"].contains(where: FileManager.default.fileExists)

@@ -18,7 +18,7 @@ public struct Progress: Sendable, CustomStringConvertible {
         let parts: [String?] = [
             fraction.map { "\(Int(saturating: $0 * 100, .down))%" },
             frames > 0 ? "frame \(frames)  \(Int(saturating: Double(frames) / elapsed)) fps" : nil,
-            seconds > 0 ? "\((seconds / elapsed * 10).rounded() / 10)x" : nil,
+            seconds > 0 ? "\((seconds / elapsed).rounded(places: 1))x" : nil,
             remaining.map { "\(clock($0)) left" } ?? "at \(clock(seconds))",
         ]
         return parts.compactMap { $0 }.joined(separator: "  ")

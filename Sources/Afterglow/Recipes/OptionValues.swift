@@ -22,7 +22,7 @@ public struct Seconds: TextValue, ExpressibleByFloatLiteral, ExpressibleByIntege
     var clock: String {
         let whole = max(Int(saturating: value + 1e-6, .down), 0)
         let fields = whole < 3600 ? [whole / 60, whole % 60] : [whole / 3600, whole / 60 % 60, whole % 60]
-        return fields.enumerated().map { ($0 > 0 && $1 < 10 ? "0" : "") + $1.text }.joined(separator: ":")
+        return fields.enumerated().map { $1.text.zeroPadded(to: $0 > 0 ? 2 : 1) }.joined(separator: ":")
     }
 }
 

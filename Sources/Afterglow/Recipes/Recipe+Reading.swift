@@ -8,7 +8,7 @@ extension Recipe {
 
     /// Reads a stored recipe. Errors start with the file, line and column, and name the key.
     public init(contentsOf path: String, stages: [any Stage.Type] = Stages.all) throws {
-        let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? ""
+        let folder = path.folder
         self = try Recipe(TextFile(path), stages: stages).changingFiles { $0.hasPrefix("/") ? $0 : folder + $0 }
     }
 

@@ -42,7 +42,7 @@ extension Recipe {
 
     /// The folders from the root to a file, with links followed.
     private static func folders(of path: String) -> [Substring] {
-        let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? "."
+        let folder = path.folder.isEmpty ? "." : path.folder
         guard let resolved = realpath(folder, nil) else {
             return (path.hasPrefix("/") || folder == "." ? [] : folders(of: ".")) + folder.split(separator: "/")
         }

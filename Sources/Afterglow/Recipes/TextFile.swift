@@ -14,7 +14,7 @@ public struct TextFile: Sendable {
     /// Reads a file, or standard input for `-`.
     /// - Parameter megabytes: The most that is read before the file is refused.
     public init(_ path: String, megabytes: Int = 16) throws {
-        let name = path == "-" ? "standard input" : path
+        let name = inputName(path)
         let bytes = try readBytes(path, upTo: megabytes << 20 + 1)
         guard bytes.count <= megabytes << 20 else {
             throw AfterglowError("\(name): it is over the limit of \(megabytes) MB")

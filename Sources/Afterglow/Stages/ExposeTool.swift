@@ -107,7 +107,7 @@ public enum ExposeTool: Tool {
         }
     }
 
-    private static func rounded(_ value: Double) -> Double { (value * 1000).rounded() / 1000 }
+    private static func rounded(_ value: Double) -> Double { value.rounded(places: 3) }
 
     /// The shape of `--report`. Scripts rely on it, so keys are only ever added.
     private struct Document: Encodable {

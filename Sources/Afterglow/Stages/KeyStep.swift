@@ -95,7 +95,7 @@ public final class KeyStep: Step {
         if awaitsPick { return job.warn("nothing was keyed, as the pixel is picked only at \(options.pickAt.text) s") }
         if !hasSeenScreen { throw noScreen }
         if let unkeyed {
-            let times = [unkeyed.lowerBound, unkeyed.upperBound].map { (($0 * 100).rounded() / 100).text }
+            let times = [unkeyed.lowerBound, unkeyed.upperBound].map { $0.rounded(places: 2).text }
             job.warn("frames between \(times[0]) and \(times[1]) s show no screen, and were left as they are")
         }
     }

@@ -37,6 +37,11 @@ public struct Color: Hashable, Sendable {
     /// Red, green and blue in linear light, not multiplied by alpha.
     public var rgb: SIMD3<Float> { [red, green, blue] }
 
+    /// From a pixel of the working space, as ``premultiplied`` gives it. One with no alpha is transparent black.
+    public init(premultiplied pixel: SIMD4<Float>) {
+        self.init(rgb: SIMD3(pixel.x, pixel.y, pixel.z) / max(pixel.w, 1e-9), alpha: pixel.w)
+    }
+
     /// From sRGB values between 0 and 1, as a color picker shows them.
     public init(sRGB: SIMD3<Float>, alpha: Float = 1) {
         self.init(rgb: SIMD3(sRGB.traced.map { SRGB.decode($0, .full) }), alpha: alpha)

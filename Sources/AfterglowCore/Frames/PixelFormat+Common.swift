@@ -29,6 +29,14 @@ extension PixelFormat {
         return format
     }
 
+    /// Linear light in planes of 16 bits, with straight alpha: half the bytes of floats, and no curve to undo.
+    package static func linear16(alpha: Bool) -> PixelFormat {
+        var format = planarWorking(alpha: alpha)
+        (format.planes, format.depth) = (format.planes.map { _ in BufferLayout(.uint16) }, 16)
+        format.isPremultiplied = false
+        return format
+    }
+
     /// One plane of full-range sRGB with its components in order. A channel beyond the colors is alpha.
     public static func interleaved(_ model: Model, _ sample: SampleType, channels: Int) -> PixelFormat {
         PixelFormat(

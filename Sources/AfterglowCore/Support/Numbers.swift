@@ -25,6 +25,21 @@ extension Int {
     public func roundedUp(toMultipleOf step: Int) -> Int { divided(by: step, roundingUp: true) * step }
 }
 
+extension Double {
+    /// The nearest number with so many decimal places, for a message or a report.
+    package func rounded(places: Int) -> Double {
+        let scale = (0..<places).reduce(1.0) { scale, _ in scale * 10 }
+        return (self * scale).rounded() / scale
+    }
+}
+
+extension String {
+    /// Digits with zeros before them, up to a length.
+    package func zeroPadded(to length: Int) -> String {
+        String(repeating: "0", count: Swift.max(length - count, 0)) + self
+    }
+}
+
 extension Array where Element: Comparable {
     /// The middle value, from a sample of at most about 500.
     @inlinable

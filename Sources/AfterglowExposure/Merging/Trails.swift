@@ -5,13 +5,6 @@ import AfterglowCore
 /// Taking the brightest value everywhere would also take the worst of the noise, thicken every still edge, and paint
 /// a road white with the cars that drove on it.
 struct Trails: Merger {
-    /// Linear light in 16 bits, at half the memory of floats.
-    private static let peakFormat: PixelFormat = {
-        var format = PixelFormat.planarWorking(alpha: false)
-        (format.planes, format.depth) = (format.planes.map { _ in BufferLayout(.uint16) }, 16)
-        return format
-    }()
-
     /// The surroundings are this much smaller than the picture in which lights are followed.
     fileprivate static let coarseness = 8
 
@@ -23,7 +16,7 @@ struct Trails: Merger {
 
     init(size: Size, renderer: Renderer) throws {
         average = try Average(size: size, renderer: renderer)
-        peak = try Accumulator(size: size, format: Self.peakFormat, renderer: renderer)
+        peak = try Accumulator(size: size, format: .linear16(alpha: false), renderer: renderer)
         lights = MovingLights(renderer: renderer)
         self.renderer = renderer
     }

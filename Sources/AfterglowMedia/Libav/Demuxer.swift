@@ -96,6 +96,12 @@ final class Demuxer: @unchecked Sendable {
         }.max { rank($0) < rank($1) }
     }
 
+    /// The time on the container's clock that counts as zero: the first frame's, unless there is sound well before it.
+    func origin(of video: Stream) -> Double {
+        let start = video.start ?? 0
+        return soundStreams.compactMap(\.start).filter { $0 < start - 0.25 }.min() ?? start
+    }
+
     /// The length that the container states, in seconds.
     var duration: Double? { context.pointee.duration > 0 ? Double(context.pointee.duration) / 1e6 : nil }
 
@@ -192,7 +198,8 @@ final class Demuxer: @unchecked Sendable {
     /// Whether it is a broadcast format, which can be cut and joined anywhere.
     var mayRestartClock: Bool { isLive || context.pointee.iformat.pointee.flags & AVFMT_TS_DISCONT != 0 }
 
-    private var statesLength: Bool { context.pointee.duration_estimation_method == AVFMT_DURATION_FROM_STREAM }
+    /// Whether its header gives its length, which is otherwise estimated.
+    var statesLength: Bool { context.pointee.duration_estimation_method == AVFMT_DURATION_FROM_STREAM }
 
     /// Demuxers report a plain end for a file that is cut between packets, so this compares it with what they know.
     private func checkEnd() throws {

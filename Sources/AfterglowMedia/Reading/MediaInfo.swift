@@ -57,7 +57,7 @@ public struct MediaInfo: Sendable {
 extension MediaInfo: CustomStringConvertible {
     /// One line for the container, the video and each track of sound.
     public var description: String {
-        let length = duration.map { ", \(($0 * 1000).rounded() / 1000) s" } ?? ""
+        let length = duration.map { ", \($0.rounded(places: 3)) s" } ?? ""
         let pictures = video.map { ["\($0.isStill ? "picture" : "video"): \($0)"] } ?? []
         let tracks = sound.map {
             "sound: \($0.codec), \($0.sampleRate) Hz, \($0.channels) channel\($0.channels == 1 ? "" : "s")"
@@ -75,7 +75,7 @@ extension VideoInfo: CustomStringConvertible {
         ]
         let facts: [String?] = [
             "\(displaySize)", codec, "\(format)", format.primaries == .bt709 ? nil : "\(format.primaries) primaries",
-            isStill ? nil : "\((frameRate.value * 100).rounded() / 100) fps",
+            isStill ? nil : "\(frameRate.value.rounded(places: 2)) fps",
             size == displaySize ? nil : "stored as \(size)", turns[presentation.orientation.rawValue],
             presentation.fieldOrder.map { "interlaced, \($0 == .topFirst ? "top" : "bottom") field first" },
         ]

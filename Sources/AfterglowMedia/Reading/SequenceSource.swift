@@ -14,7 +14,7 @@ final class SequenceSource: FrameSource {
     /// A gap stays in the list and fails when it is reached. Nil if `path` is a file's own name or holds no pattern.
     static func files(of path: String) -> [String]? {
         guard access(path, F_OK) != 0, let pattern = SequencePattern(path) else { return nil }
-        let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? ""
+        let folder = path.folder
         let names = (try? FileManager.default.contentsOfDirectory(atPath: folder.isEmpty ? "." : folder)) ?? []
         let numbers = names.compactMap { pattern.number(of: folder + $0) }.sorted()
         guard let first = numbers.first, first <= 1 else { return [] }

@@ -33,9 +33,7 @@ final class VideoDecoder {
         codec = try Codec(decoding: stream, file: demuxer.name, options: options)
         let guess = Ratio(av_guess_frame_rate(demuxer.context, stream, nil))
         frameRate = guess.flatMap { $0.value <= 1000 ? $0 : nil } ?? .defaultFrameRate
-        // The first frame is at zero, unless there is sound well before it.
-        let start = stream.start ?? 0
-        origin = demuxer.soundStreams.compactMap(\.start).filter { $0 < start - 0.25 }.min() ?? start
+        origin = demuxer.origin(of: stream)
     }
 
     var sound: Sound? {

@@ -146,7 +146,7 @@ public final class VideoReader: @unchecked Sendable {
     /// The error for a time that lies past the end.
     public func noFrame(at time: Double) -> AfterglowError {
         AfterglowError(
-            "\(name): there is no frame at \(time) s; the video ends at \((reached * 1000).rounded() / 1000) s")
+            "\(name): there is no frame at \(time) s; the video ends at \(reached.rounded(places: 3)) s")
     }
 
     /// Decodes the remaining frames on another thread, up to the end of `span`. Do not use the reader meanwhile.

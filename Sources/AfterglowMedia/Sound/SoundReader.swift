@@ -85,8 +85,7 @@ public final class SoundReader {
             throw AfterglowError("\(name): it has \(channels) channels, and the limit is \(Self.maximumChannels)")
         }
         statedDuration = stream.duration ?? demuxer.duration
-        let isCounted = demuxer.context.pointee.duration_estimation_method == AVFMT_DURATION_FROM_STREAM
-        promisedDuration = isCounted && ["mp3", "flac"].contains(demuxer.formatName) ? stream.duration : nil
+        promisedDuration = demuxer.statesLength && ["mp3", "flac"].contains(demuxer.formatName) ? stream.duration : nil
         let ends = [span.start, span.end].map { [sampleRate] in max(Int(saturating: $0 * Double(sampleRate)), 0) }
         wanted = ends[0]..<max(ends[0], ends[1])
         origin = followsVideo ? demuxer.videoStream.map(demuxer.origin) : nil
@@ -157,13 +156,5 @@ public final class SoundReader {
         } else if gap > Self.jitter || !hasStarted {
             silence = Int(saturating: gap * Double(sampleRate))
         }
-    }
-}
-
-extension Demuxer {
-    /// The time on the container's clock that counts as zero: the first frame's, unless there is sound well before it.
-    func origin(of video: Stream) -> Double {
-        let start = video.start ?? 0
-        return soundStreams.compactMap(\.start).filter { $0 < start - 0.25 }.min() ?? start
     }
 }

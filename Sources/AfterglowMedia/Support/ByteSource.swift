@@ -13,7 +13,7 @@ final class ByteSource {
 
     /// Opens a file, or standard input for `-`.
     init(_ path: String) throws {
-        name = path == "-" ? "standard input" : Address.shown(path)
+        name = inputName(path)
         let descriptor = path == "-" ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC)
         guard descriptor >= 0 else { throw AfterglowError.system("cannot open", name) }
         var status = stat()

@@ -73,8 +73,7 @@ public final class OutputFile: @unchecked Sendable {
             draftPath = nil
             descriptor = path == "-" ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC)
         } else {
-            let folder = self.path.lastIndex(of: "/").map { [path = self.path] in path[...$0] } ?? ""
-            let draft = folder + ".afterglow-" + String(UInt64.random(in: 0...(.max)), radix: 36) + ".part"
+            let draft = self.path.folder + ".afterglow-" + String(UInt64.random(in: 0...(.max)), radix: 36) + ".part"
             draftPath = draft
             descriptor = Self.drafts.withLock {
                 $0.insert(draft)

@@ -26,8 +26,5 @@ struct SequencePattern {
         Int(path.dropFirst(prefix.count).dropLast(suffix.count)).flatMap { $0 >= 0 && self.path($0) == path ? $0 : nil }
     }
 
-    func path(_ number: Int) -> String {
-        let text = String(number)
-        return prefix + String(repeating: "0", count: max(digits - text.count, 0)) + text + suffix
-    }
+    func path(_ number: Int) -> String { prefix + String(number).zeroPadded(to: digits) + suffix }
 }

@@ -66,7 +66,7 @@ public enum FileFormat: String, CaseIterable, Sendable {
     public var holdsSound: Bool { isStream || [.mp4, .mov, .mkv, .webm].contains(self) }
 
     /// Whether viewers can join it midway, for which it needs regular key frames and a bounded bit rate.
-    public var isStream: Bool { self == .flv || self == .m3u8 }
+    var isStream: Bool { self == .flv || self == .m3u8 }
 
     /// What encodes sound that cannot be copied into it.
     func soundEncoder(isLossless: Bool) -> String {

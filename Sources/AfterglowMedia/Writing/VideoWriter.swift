@@ -117,7 +117,7 @@ private final class Y4MSink: FrameSink {
     private var start: Double?
     private var count = 0
 
-    init(_ file: OutputFile, header: Y4MHeader) throws {
+    init(_ file: OutputFile, header: Y4MHeader) {
         self.file = file
         self.header = header
     }

@@ -19,7 +19,6 @@ extension Renderer {
         let spot = Region(
             x: extent.minX + Int(saturating: place.x * Double(extent.width), .down) - 2,
             y: extent.minY + Int(saturating: place.y * Double(extent.height), .down) - 2, width: 5, height: 5)
-        let sum = try render(image, in: spot.clamped(to: extent)).pixels().reduce(.zero, +)
-        return Color(rgb: SIMD3(sum.x, sum.y, sum.z) / max(sum.w, 1e-9))
+        return try meanColor(of: image, in: spot.clamped(to: extent))
     }
 }

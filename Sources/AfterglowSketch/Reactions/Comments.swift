@@ -44,21 +44,15 @@ struct Comments {
                 opacity *= 1 - ease(time - entries[index + Self.shownCount].time, from: 0, to: 0.25)
             }
             bubbles.append(
-                Image(picture).applying(Dim(opacity: opacity)).offset(
+                Image(picture).withOpacity(Float(opacity)).offset(
                     x: Int(saturating: margin), y: Int(saturating: floor)))
         }
         guard let newest = shown.first.flatMap({ entries[$0].picture }), !bubbles.isEmpty else { return nil }
         // Unused places are filled, so that the number of comments compiles nothing.
         while bubbles.count <= Self.shownCount {
             bubbles.append(
-                Image(newest).applying(Dim(opacity: 0)).offset(x: bubbles[0].extent.minX, y: bubbles[0].extent.minY))
+                Image(newest).withOpacity(0).offset(x: bubbles[0].extent.minX, y: bubbles[0].extent.minY))
         }
         return bubbles.dropFirst().reduce(bubbles[0]) { $0.composited(over: $1) }.stored()
     }
-}
-
-private struct Dim: ColorEffect {
-    @Parameter(0...1) var opacity = 1.0
-
-    func color(_ pixel: Pixel) -> Pixel { pixel * $opacity }
 }

@@ -43,7 +43,7 @@ extension WaveformPicture {
             let strength = Float(strip.style.reflectionOpacity) * (1 - share * Float(strip.fading))
             var mixed = isFaded ? low * strength : low + (high - low) * share
             if background.alpha == 1 { mixed += background.premultiplied * (1 - mixed.w) }
-            let color = Color(rgb: SIMD3(mixed.x, mixed.y, mixed.z) / max(mixed.w, 1e-6), alpha: mixed.w)
+            let color = Color(premultiplied: mixed)
             return #"<stop offset="\#(share.text)" \#(attributes("stop-color", "stop", color))/>"#
         }.joined()
     }
@@ -73,5 +73,5 @@ extension WaveformPicture {
         }.joined()
     }
 
-    private func short(_ number: Double) -> String { ((number * 100).rounded() / 100).text }
+    private func short(_ number: Double) -> String { number.rounded(places: 2).text }
 }

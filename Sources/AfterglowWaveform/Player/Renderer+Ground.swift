@@ -17,13 +17,3 @@ private struct Twins: Effect {
         [Shortcut(where: true, use: inputs[1])]
     }
 }
-
-extension PixelFormat {
-    /// Half the bytes of floats, and with no curve to undo when it is read.
-    static func linear16(alpha: Bool) -> PixelFormat {
-        var format = PixelFormat.planarWorking(alpha: alpha)
-        (format.planes, format.depth) = (format.planes.map { _ in BufferLayout(.uint16) }, 16)
-        format.isPremultiplied = false
-        return format
-    }
-}

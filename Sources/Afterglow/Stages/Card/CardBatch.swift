@@ -65,7 +65,7 @@ struct CardBatch {
         if columns.allSatisfy({ if case .unused = $0 { true } else { false } }) {
             throw fault("no column is named after a tag. The tags are \(design.slots.tagList).")
         }
-        folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? ""
+        folder = path.folder
         (self.file, self.rows, self.names) = (file, rows, names)
         (self.design, self.common, self.options, self.job) = (design, common, options, job)
     }

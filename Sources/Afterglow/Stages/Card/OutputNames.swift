@@ -20,7 +20,7 @@ struct OutputNames {
                 kind: .usage)
         }
         pattern = isFolder ? destination + (destination.hasSuffix("/") ? "" : "/") + "{row}.jpg" : destination
-        folder = pattern.lastIndex(of: "/").map { [pattern] in String(pattern[...$0]) } ?? ""
+        folder = pattern.folder
         let name = pattern.dropFirst(folder.count)
         parts = name.split(omittingEmptySubsequences: false, whereSeparator: "{}".contains).map(String.init)
         guard !folder.contains("{"), name.filter("{}".contains) == String(repeating: "{}", count: parts.count / 2)
@@ -51,8 +51,7 @@ struct OutputNames {
         var name = parts[0]
         for (index, column) in columns.enumerated() {
             let place = header.cells.firstIndex { $0.lowercased() == column }
-            let padded = String(repeating: "0", count: max(4 - number.text.count, 0)) + number.text
-            let cell = place.map { $0 < row.cells.count ? row.cells[$0] : "" } ?? padded
+            let cell = place.map { $0 < row.cells.count ? row.cells[$0] : "" } ?? number.text.zeroPadded(to: 4)
             guard !cell.isEmpty else { throw AfterglowError("\(column) is empty, and the card is named after it") }
             name += Self.plain(cell) + parts[2 * index + 2]
         }

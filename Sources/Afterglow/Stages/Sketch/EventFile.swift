@@ -12,7 +12,7 @@ final class EventLines {
     private let lines: LineReader
 
     init(_ path: String) throws {
-        name = path == "-" ? "standard input" : path
+        name = inputName(path)
         lines = try LineReader(path)
     }
 

@@ -33,7 +33,7 @@ final class EventPipe: EventFeed {
             throw SettingError(name: "pings", reason: "\(pings) is not a named pipe. Make one with mkfifo.")
         }
         self.job = job
-        name = path == "-" ? "standard input" : path
+        name = inputName(path)
         pingPath = pings
         waits = !job.isLive && !job.recipe.inputs.contains(where: isPipe)
         nonisolated(unsafe) var lines: EventLines?
@@ -63,7 +63,7 @@ final class EventPipe: EventFeed {
 
     func finish() {
         if badCount > Self.reportLimit { job.warn("\(name): \(badCount) bad lines were skipped in all") }
-        if let offset = senderClock.seconds { job.note("sender's clock: \((offset * 1000).rounded() / 1000) s ahead") }
+        if let offset = senderClock.seconds { job.note("sender's clock: \(offset.rounded(places: 3)) s ahead") }
         if lateness > 1 { job.warn("\(name): events came up to \(lateness.rounded().text) s after their frames") }
     }
 

@@ -114,7 +114,7 @@ public final class Recording {
     /// The error for a span that holds no sound.
     static func empty(_ name: String, length: Double) -> AfterglowError {
         length > 0
-            ? AfterglowError("\(name): its sound ends at \(((length * 1000).rounded() / 1000).text) s. Start earlier.")
+            ? AfterglowError("\(name): its sound ends at \(length.rounded(places: 3).text) s. Start earlier.")
             : AfterglowError("\(name): its sound track is empty")
     }
 }

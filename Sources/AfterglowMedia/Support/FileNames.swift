@@ -1,0 +1,7 @@
+extension String {
+    /// A path up to its last slash, and with it. It is empty for a bare name.
+    package var folder: String { lastIndex(of: "/").map { String(self[...$0]) } ?? "" }
+}
+
+/// What messages call a file that is read, or standard input for `-`. An address loses its key.
+package func inputName(_ path: String) -> String { path == "-" ? "standard input" : Address.shown(path) }
