@@ -12,12 +12,14 @@ public struct Clip {
     public var sound: Sound?
     private let picture: (Double) throws -> Image
 
+    /// A still, until it is given a ``motion``. `picture` gives an image of that size at the origin.
     public init(size: Size, hasAlpha: Bool, picture: @escaping (_ time: Double) throws -> Image) {
         self.size = size
         self.hasAlpha = hasAlpha
         self.picture = picture
     }
 
+    /// The upright pictures of a still, or of a video that loops. It has no sound.
     public init(_ media: LoopingVideo) {
         let info = media.info
         self.init(size: info.displaySize, hasAlpha: info.format.hasAlpha) { try media.frame(at: $0).image }

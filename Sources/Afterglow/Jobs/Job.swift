@@ -5,7 +5,9 @@ import Synchronization
 ///
 /// `run()` blocks. Other threads may call `cancel()` and `stop()`; everything else belongs to the running thread.
 public final class Job: @unchecked Sendable {
+    /// What it makes.
     public let recipe: Recipe
+    /// Its back end, and how it treats existing files and live sources.
     public let options: RunOptions
     /// Told after each frame, on the running thread.
     public var onProgress: ((Progress) -> Void)?

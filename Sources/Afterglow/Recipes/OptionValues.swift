@@ -2,6 +2,7 @@
 public struct Seconds: TextValue, ExpressibleByFloatLiteral, ExpressibleByIntegerLiteral {
     public static let form = TextForm.other(placeholder: "SECONDS", expected: "a time, such as 2.5 or 1:30")
 
+    /// The time in seconds.
     public var value: Double
 
     public init(_ value: Double) { self.value = value }
@@ -30,9 +31,12 @@ public struct Seconds: TextValue, ExpressibleByFloatLiteral, ExpressibleByIntege
 public struct Dimensions: TextValue {
     public static let form = TextForm.other(placeholder: "WxH", expected: "a size, such as 1920x1080, 1280x or x720")
 
+    /// In pixels. Nil follows from the height.
     public var width: Int?
+    /// In pixels. Nil follows from the width.
     public var height: Int?
 
+    /// With neither side, the picture keeps its size.
     public init(width: Int? = nil, height: Int? = nil) {
         self.width = width
         self.height = height
@@ -90,6 +94,7 @@ public struct Repeated<Item: TextValue>: TextValue {
         .other(placeholder: Item.form.placeholder + "...", expected: Item.form.expected)
     }
 
+    /// In the order in which they were given.
     public var items: [Item]
 
     public init(_ items: [Item] = []) { self.items = items }

@@ -4,6 +4,7 @@
 public struct Recipe: Sendable {
     /// One stage of the stack, with the settings that differ from its defaults.
     public struct Entry: Sendable {
+        /// The step or the tool.
         public let stage: any Stage.Type
         /// Values as text, under the names of the stage's declarations.
         public let texts: [String: String]
@@ -27,6 +28,7 @@ public struct Recipe: Sendable {
             self.keyframes = keyframes
         }
 
+        /// From settings as Swift values. Their ranges are checked when the job runs.
         public init<Named: Stage>(_ stage: Named.Type, _ options: Named.Options) {
             self.stage = stage
             texts = options.texts
@@ -36,13 +38,16 @@ public struct Recipe: Sendable {
 
     /// A video, a still, a sequence or `-`. Several stills are a burst. A tool may read something else here.
     public var inputs: [String]
+    /// Which part of the input is used.
     public var source = SourceOptions()
     /// Applied in order. Only the last can be a ``Tool``.
     public var steps: [Entry]
     /// Where the result goes.
     public var destination: String?
+    /// How the result is sized and stored.
     public var output = OutputOptions()
 
+    /// Nothing is opened or checked until a ``Job`` runs it.
     public init(_ inputs: String..., steps: [Entry] = [], destination: String? = nil) {
         self.inputs = inputs
         self.steps = steps

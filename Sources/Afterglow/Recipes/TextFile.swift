@@ -4,8 +4,10 @@ public struct TextFile: Sendable {
 
     /// What messages call it.
     public let name: String
+    /// The contents, without a byte-order mark.
     public let text: String
 
+    /// From text that is at hand. A byte-order mark is dropped.
     public init(name: String, text: String) {
         self.name = name
         self.text = text.first == "\u{feff}" ? String(text.dropFirst()) : text

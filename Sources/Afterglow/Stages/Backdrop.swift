@@ -32,6 +32,7 @@ public final class Backdrop {
         }
     }
 
+    /// What the backdrop shows, and where in the frame.
     public struct Options: Settings {
         @Parameter(help: "A color, a picture or a video to show behind. It covers the frame.")
         public var background: Source? = nil

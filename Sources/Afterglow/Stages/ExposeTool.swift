@@ -2,7 +2,9 @@ import FoundationEssentials
 
 /// Merges the footage into one photograph, or into a video of that photograph building up.
 public enum ExposeTool: Tool {
+    /// How the frames are merged, and what is written besides the picture.
     public struct Options: Settings {
+        /// The mode and the crop.
         public var exposure = ExposureSettings()
         @Parameter(help: "Also write a video of the picture building up.")
         public var buildUp: OutputName? = nil

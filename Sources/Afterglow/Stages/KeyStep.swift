@@ -1,9 +1,12 @@
 /// Removes a screen, and puts a color, a picture or a video in its place.
 public final class KeyStep: Step {
+    /// How to key, and what takes the screen's place.
     public struct Options: Settings {
+        /// What is shown where the screen was. Without a background, that is left transparent.
         public var backdrop = Backdrop.Options()
         @Parameter(help: "Write the matte: white where the subject is, black where the screen was.")
         public var matte = false
+        /// How the screen is found and removed.
         public var key = KeySettings()
         @Parameter(0...1e8, help: "The time of the frame that the pixel is picked in, if that is not the first.")
         public var pickAt: Seconds = 0

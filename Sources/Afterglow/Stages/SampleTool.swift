@@ -1,5 +1,6 @@
 /// Draws footage to try the tools on.
 public enum SampleTool: Tool {
+    /// What can be drawn. The five landscapes stand still.
     public enum Scene: String, CaseIterable, TextValue {
         case boards
         case greenScreen = "green-screen"
@@ -20,6 +21,7 @@ public enum SampleTool: Tool {
         }
     }
 
+    /// Which scene is drawn.
     public struct Options: Settings {
         @Parameter(help: "What to draw.") public var scene = Scene.greenScreen
 

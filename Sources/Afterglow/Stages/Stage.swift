@@ -37,6 +37,7 @@ public struct Shot: Sendable {
     /// When it is shown within the span, on the source's clock. Nil for a shot of the lead-in.
     public var shown: Range<Double>?
 
+    /// A shot with no cutout. `shown` is nil for one of the lead-in.
     public init(_ image: Image, source: VideoFrame, shown: Range<Double>?) {
         self.image = image
         self.source = source
@@ -66,6 +67,7 @@ public struct Shot: Sendable {
 /// }
 /// ```
 public protocol Step: Stage, AnyObject {
+    /// Opens what it needs before the first shot. An error here stops the job before anything is written.
     init(_ options: Options, in context: StepContext) throws
 
     /// The picture after this step. Shots come in order of time, on one thread.
@@ -149,6 +151,7 @@ extension Job {
 /// It comes last in a recipe and runs the job itself, from the parts that ``Job`` offers: `openFootage()` for the
 /// source after the steps before it, and `openOutput` or `save` for the result.
 public protocol Tool: Stage {
+    /// Makes the job's result. The steps before it are run only if it opens the footage.
     static func run(_ options: Options, in job: Job) throws
 
     /// Its result as pictures, for a recipe that stands in the place of a file in another. Nil if it has none.

@@ -78,6 +78,7 @@ extension ColorEffect {
 public protocol NeighborhoodEffect: Effect {
     /// How many pixels away it reads, at most.
     var reach: Int { get }
+    /// The result at a pixel, from those of the input that lie within ``reach`` of it.
     func pixel(at position: Position, in input: Sampler) -> Pixel
 }
 

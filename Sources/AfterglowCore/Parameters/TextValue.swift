@@ -1,5 +1,6 @@
 /// A parameter's value that users can type, in an option or a recipe.
 public protocol TextValue: ParameterValue {
+    /// What its text looks like.
     static var form: TextForm { get }
     /// Nil if the text is not of the type's form.
     init?(text: String)

@@ -1,5 +1,6 @@
 /// What ``Real`` and ``Whole`` have in common: arithmetic and order.
 public protocol Scalar: Traced, ExpressibleByIntegerLiteral {
+    /// The operand that stands for it in the program.
     var value: Value { get set }
     /// Wraps a value of the matching type.
     init(_ value: Value)

@@ -1,6 +1,8 @@
 /// A few floats that are computed with together, component by component.
 public protocol RealVector: Traced {
+    /// The floats, always in the same order.
     var components: [Real] { get }
+    /// From at least as many floats as it has. Further ones are ignored.
     init(components: [Real])
 }
 

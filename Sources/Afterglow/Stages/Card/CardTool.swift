@@ -1,5 +1,6 @@
 /// Makes a card, or a batch of them, from a template, photos and words.
 public enum CardTool: Tool {
+    /// What fills the card, and what is done with it: one card, a batch, a check or a list.
     public struct Options: Settings {
         @Parameter(help: "A photo, a video or a recipe for a slot. Without TAG=, it fills the next free slot.")
         public var photo = Repeated<TaggedFile>()

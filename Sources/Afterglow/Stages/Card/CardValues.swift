@@ -4,7 +4,9 @@ public struct Tagged<Value: TextValue>: TextValue {
         .other(placeholder: "TAG=" + Value.form.placeholder, expected: "a tag, = and then " + Value.form.expected)
     }
 
+    /// The slot's tag, in any letter case.
     public var tag: String
+    /// What follows the first `=`.
     public var value: Value
 
     public init(_ tag: String, _ value: Value) { (self.tag, self.value) = (tag, value) }
@@ -30,7 +32,9 @@ extension Tagged: Animatable where Value: Animatable {
 public struct TaggedFile: TextValue {
     public static let form = TextForm.other(placeholder: "TAG=FILE", expected: "a file, or a tag, = and a file")
 
+    /// The slot's tag, or nil for the next free slot.
     public var tag: String?
+    /// The name of a photo, a video or a recipe.
     public var file: String
 
     public init(tag: String? = nil, file: String) { (self.tag, self.file) = (tag, file) }
@@ -51,7 +55,9 @@ public struct TaggedFile: TextValue {
 public struct Shard: TextValue {
     public static let form = TextForm.other(placeholder: "K/N", expected: "a share and their number, such as 2/8")
 
+    /// K, from 0 to ``count``.
     public let index: Int
+    /// N, which is at least 1.
     public let count: Int
 
     public init?(text: String) {

@@ -1,5 +1,6 @@
 /// Lays a color, a picture, a video or what a recipe makes over the footage.
 public final class OverlayStep: Step {
+    /// What is laid over the footage, where, and for how long.
     public struct Options: Settings {
         @Parameter(help: "A color, a picture, a video or a recipe to lay over the picture.")
         public var media: Backdrop.Source? = nil

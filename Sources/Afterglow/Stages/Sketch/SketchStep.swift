@@ -1,5 +1,6 @@
 /// Draws ink, hearts and comments from a file or a pipe of events.
 public final class SketchStep: Step {
+    /// Where the events come from, and how they are drawn.
     public struct Options: Settings {
         @Parameter(help: "The events, as JSON Lines: a file, a named pipe, or `-` for standard input.")
         public var events: FileName? = nil
@@ -9,6 +10,7 @@ public final class SketchStep: Step {
         public var stick = false
         @Parameter(help: "Let the ink pass behind a subject who stands before a screen, or has been keyed.")
         public var behind = false
+        /// What strokes look like unless their events say otherwise.
         public var sketch = SketchSettings()
         @Parameter(help: "A picture to stamp in the place of the round brush.")
         public var brush: FileName? = nil

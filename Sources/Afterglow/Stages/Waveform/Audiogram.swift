@@ -6,10 +6,13 @@ public final class Audiogram {
     public enum Shape: String, CaseIterable, TextValue {
         case wide, square, tall
 
+        /// 1920 x 1080, 1080 x 1080 or 1080 x 1920 pixels.
         public var size: Size { Size(width: self == .wide ? 1920 : 1080, height: self == .tall ? 1920 : 1080) }
     }
 
+    /// The player, and the pictures around it.
     public struct Options: Settings {
+        /// The bars, the title and the times.
         public var player = PlayerView.Options()
         @Parameter(help: "What is behind the waveform: a color, a picture, or a video that loops.")
         public var background: Backdrop.Source? = nil
@@ -22,7 +25,9 @@ public final class Audiogram {
         var color: Color? { if case .color(let color) = background { color } else { nil } }
     }
 
+    /// The whole picture's size in pixels.
     public let size: Size
+    /// The bars and the times within it.
     public let view: PlayerView
     /// Whether the background is a color that can be seen through.
     public let hasAlpha: Bool
@@ -34,6 +39,8 @@ public final class Audiogram {
     /// All that does not move, once it has been rendered.
     private var stage: Image?
 
+    /// Measures the recording and lays the picture out. The job gives the renderer, and opens the cover and the
+    /// background.
     public init(_ recording: Recording, options: Options, size: Size, in job: Job) throws {
         try Frame.check(size)
         self.size = size

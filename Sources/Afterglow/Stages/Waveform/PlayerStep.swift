@@ -2,6 +2,7 @@ import AfterglowText
 
 /// Lays the scrolling player over a video's picture.
 public final class PlayerStep: Step {
+    /// The player's sound, and its panel's place in the frame.
     public struct Options: Settings {
         @Parameter(help: "Show and play this sound, or show this waveform data, and not the video's own sound.")
         public var sound: FileName? = nil
@@ -13,6 +14,7 @@ public final class PlayerStep: Step {
         public var height: Double? = nil
         @Parameter(help: "The color of the panel behind the player; `transparent` leaves it out.")
         public var panel = Color(hex: 0x0d0b14, alpha: 0.88)
+        /// The bars, the title and the times.
         public var player = PlayerView.Options()
 
         public init() {}

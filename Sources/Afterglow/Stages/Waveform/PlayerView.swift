@@ -7,8 +7,11 @@ import AfterglowText
 /// let picture = try view.image(at: 12.5).composited(over: background)
 /// ```
 public final class PlayerView {
+    /// How the player looks, and how fast it scrolls.
     public struct Options: Settings {
+        /// How much sound a bar stands for, which sets the speed.
         public var detail = Recording.Detail()
+        /// The bars' shape and colors.
         public var style = WaveformStyle()
         @Parameter(help: "Words to show above the player.")
         public var title: String? = nil

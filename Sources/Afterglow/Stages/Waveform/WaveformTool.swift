@@ -1,5 +1,6 @@
 /// Makes waveform data, a picture or a video of the player from any sound, as the output's extension says.
 public enum WaveformTool: Tool {
+    /// The settings of all three kinds of output. Each heeds those that bear on it.
     public struct Options: Settings {
         @Parameter(letter: "b", help: "Bits in each value of .dat and .json.")
         public var bits = Peaks.Bits.sixteen
@@ -9,6 +10,7 @@ public enum WaveformTool: Tool {
         public var progress = 1.0
         @Parameter(help: "The size of the player's video: 1920x1080, 1080x1080 or 1080x1920.")
         public var shape = Audiogram.Shape.wide
+        /// The player's settings, whose detail and style also hold for data and pictures.
         public var audiogram = Audiogram.Options()
 
         public init() {}
