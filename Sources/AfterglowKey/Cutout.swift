@@ -49,7 +49,13 @@ private struct Insert: Effect {
 /// The source (third input) less what each of two keys takes from it.
 private struct Join: Effect {
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        let rest = inputs[0][position] + inputs[1][position] - inputs[2][position]
+        let (first, second, source) = (inputs[0][position], inputs[1][position], inputs[2][position])
+        // Where both take the same color, they mean one screen, which must not go twice.
+        let taken = [first, second].map { source.rgb - $0.rgb }
+        let likeness = dot(taken[0], taken[1]) / sqrt(max(dot(taken[0], taken[0]) * dot(taken[1], taken[1]), 1e-12))
+        let rest = mix(
+            first + second - source, select(first.alpha <= second.alpha, first, second),
+            by: ramp(likeness, from: 0.9, to: 0.97))
         let alpha = rest.alpha.saturated
         return Pixel(rgb: rest.rgb.map { $0.clamped(0, alpha) }, alpha: alpha)
     }

@@ -64,6 +64,15 @@ import Testing
     }
 
     @Test(arguments: TestBackend.all)
+    func aScreenThatIsKeyedTwiceGoesOnce(on backend: TestBackend) throws {
+        let subject = Image(Color.red.with(alpha: 0.5))
+        var cutout = Cutout(filmed: subject.composited(over: Image(green)), subject: subject)
+        let again = cutout.remove(as: subject, from: subject, showing: Image(blue))
+        let error = try pixel(again, at: .zero, on: backend.renderer) - SIMD4(0.5, 0, 0, 0.5)
+        #expect((error * error).sum() < 1e-9)
+    }
+
+    @Test(arguments: TestBackend.all)
     func anInsertedLayerEqualsOneCompositedBetween(on backend: TestBackend) throws {
         let renderer = try backend.renderer
         let (subject, ink, ground) = (Image(Color.red.with(alpha: 0.4)), Image(blue.with(alpha: 0.7)), Image(green))
