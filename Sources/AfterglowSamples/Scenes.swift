@@ -60,15 +60,35 @@ private struct Puppet: Fill {
             Pixel(rgb: Vector3(0.42, 0.17, 0.05) * (0.4 + noise(strand * 2, 7)))
             * ramp(reach - q.length, from: 0, to: 0.05)
         let (skin, dark) = (Vector3(0.68, 0.4, 0.28), Vector3(0.02, 0.015, 0.015))
-        let layers = [
-            hair, ball(Vector2(0, 0.55), Vector2(0.28, 0.42), Vector3(0.45, 0.04, 0.08)),
-            ball(Vector2(0, 0), Vector2(0.13, 0.16), skin),
-            ball(Vector2(-0.045, -0.02), Vector2(0.012, 0.017), dark),
-            ball(Vector2(0.045, -0.02), Vector2(0.012, 0.017), dark),
-            ball(Vector2(0, 0.075), Vector2(0.04, 0.014), Vector3(0.35, 0.05, 0.05)),
-            ball(
-                Vector2(0.4 + 0.08 * sin($time * 7), 0.12), Vector2(0.05, 0.06), skin, blur: 0.03 * abs(cos($time * 7))),
+        let (shirt, sharp) = (Vector3(0.45, 0.04, 0.08), Real($size.y))
+        /// A straight line with round ends.
+        func limb(_ start: Vector2, _ end: Vector2, _ radius: Real, _ rgb: Vector3, blur: Real = 0) -> Pixel {
+            let share = (dot(q - start, end - start) / (end - start).length.squared).saturated
+            let away = (q - mix(start, end, by: share)).length
+            let edge: Real = (radius - away) / (blur * share + 1.5 / sharp)
+            return Pixel(rgb: rgb * mix(0.95, 0.65, by: (away / radius).squared.saturated)) * (edge + 0.5).saturated
+        }
+        let (elbow, hand) = (Vector2(0.33, 0.37), Vector2(sin($time * 7) * 0.06 + 0.39, 0.14))
+        let blur = abs(cos($time * 7)) * 0.025
+        let mouth: Real =
+            ramp((q - Vector2(0, 0.045)).length, from: 0.052, to: 0.05) * ramp(q.y, from: 0.054, to: 0.056)
+        let body = [
+            hair, limb(Vector2(0.14, 0.28), elbow, 0.055, shirt), limb(elbow, hand, 0.04, shirt, blur: blur),
+            ball(Vector2(0, 0.55), Vector2(0.28, 0.42), shirt), ball(Vector2(0, 0), Vector2(0.13, 0.16), skin),
+            ball(hand, Vector2(0.05, 0.06), skin, blur: blur),
+            Pixel(rgb: mix(Vector3(0.9, 0.9, 0.85), Vector3(0.2, 0.015, 0.02), by: ramp(q.y, from: 0.067, to: 0.069)))
+                * mouth,
         ]
+        let eyes = [Real(-1), Real(1)].flatMap { side -> [Pixel] in
+            let eye = Vector2(side * 0.048, -0.015)
+            return [
+                ball(Vector2(side * 0.08, 0.03), Vector2(0.02, 0.015), Vector3(0.75, 0.26, 0.2), blur: 0.02),
+                ball(eye, Vector2(0.014, 0.019), dark),
+                ball(eye - Vector2(0.004, 0.007), Vector2(0.0045, 0.0045), Vector3(1, 1, 1)),
+                limb(Vector2(side * 0.035, -0.058), Vector2(side * 0.066, -0.052), 0.004, Vector3(0.25, 0.09, 0.03)),
+            ]
+        }
+        let layers = body + eyes
         let pixel = Position(containing: point)
         let grain = 0.98 + 0.04 * hash(pixel.x + Whole(floorOf: $time * 7919), pixel.y)
         return Pixel(rgb: layers.reduce(screen) { $1.over($0) }.rgb * grain)

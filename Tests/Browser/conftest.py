@@ -1,11 +1,11 @@
 import subprocess
 
 import pytest
-from harness import DESKTOP, Studio, chromium
+from harness import DESKTOP, PATIENCE, Studio, chromium
 from PIL import Image
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="session")
@@ -65,7 +65,7 @@ def open_page(browser):
     def open_page(**options):
         contexts.append(browser.new_context(**{**DESKTOP, "permissions": ["camera", "microphone"], **options}))
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
         return page

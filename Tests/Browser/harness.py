@@ -12,6 +12,8 @@ from playwright.sync_api import sync_playwright
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 AFTERGLOW = os.environ.get("AFTERGLOW", str(ROOT / ".build/debug/afterglow"))
+# Seconds that anything may take.
+PATIENCE = int(os.environ.get("PATIENCE", 60))
 DESKTOP = {"viewport": {"width": 1360, "height": 850}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "device_scale_factor": 2, "has_touch": True, "is_mobile": True}
 

@@ -5,7 +5,7 @@ import json
 import subprocess
 import time
 
-from harness import press
+from harness import PATIENCE, press
 from PIL import Image
 
 RED, GREEN, BLUE = (208, 32, 32), (32, 176, 64), (32, 48, 208)
@@ -24,7 +24,7 @@ def at(picture, place):
 
 
 def until(check, page=None):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE
     while not (result := check()):
         assert time.monotonic() < deadline, "it never came about"
         page.wait_for_timeout(50) if page else time.sleep(0.05)

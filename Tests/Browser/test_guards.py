@@ -63,7 +63,7 @@ def test_uploads_have_a_limit_and_their_names_stay_text(start, page, media):
     show(page, studio, "key")
     drop(page, spot(page, 0.5, 0.5), "notes.png", b"no picture")
     expect(page.get_by_role("alert")).to_contain_text("notes.png: this is not a picture")
-    name = "<img src=x onerror=alert(1)> it's $(true) ü.mp4"
+    name = "<b><img onerror> it's $(true) ü.mp4"
     drop(page, spot(page, 0.5, 0.5), name, (media / "screen.mp4").read_bytes())
     expect(page.get_by_title("Change the source")).to_have_text(name)
     words = subprocess.check_output("printf '%s\\n' " + shown_command(page), shell=True, text=True).splitlines()

@@ -35,11 +35,11 @@ def test_the_dial_resists_at_its_end_and_settles_in_a_detent(start, page, media)
     page.mouse.move(*spot(page, 0.3, 0.3, ".dial"))
     page.mouse.down()
     page.mouse.move(*spot(page, 0.9, 0.3, ".dial"), steps=5)
-    assert 5 < turn() < 18
+    assert 5 < turn() < 14
     page.mouse.up()
     until(lambda: turn() == 0, page)
     drag(page, spot(page, 0.85, 0.3, ".dial"), spot(page, 0.15, 0.3, ".dial"))
-    until(lambda: turn() == -80, page)
+    until(lambda: turn() == -60, page)
     page.keyboard.press("ArrowLeft")
     until(lambda: recipe(studio, "expose")["source"].get("duration") == 5, page)
 

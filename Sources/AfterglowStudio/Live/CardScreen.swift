@@ -54,8 +54,9 @@ final class CardScreen: LiveScreen {
         guard let size = card?.size, let canvas else { return nil }
         let drawn = try card?.redraw(into: canvas) ?? .empty
         if let (old, target, start) = genie, start != nil || !drawn.isEmpty {
-            genie?.start = start ?? now
-            let progress = (now - (start ?? now)) / Self.genieSeconds
+            let progress = start.map { (now - $0) / Self.genieSeconds } ?? 0
+            // Its clock starts after the first picture, for which kernels may have to be compiled.
+            defer { genie?.start = start ?? now }
             needsWhole = true
             if progress < 1 {
                 let new = Seat.preview(Image(canvas))

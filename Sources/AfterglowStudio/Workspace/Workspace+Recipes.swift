@@ -16,6 +16,10 @@ extension Workspace {
         guard recipe.steps.allSatisfy(\.keyframes.isEmpty) else {
             throw Refusal(400, "The studio has no controls for keyframes. `afterglow render` runs such a recipe.")
         }
+        // The engine would run such a file as a recipe of its own.
+        guard !recipe.filesRead.contains(where: { $0.lowercased().hasSuffix(".json") }) else {
+            throw Refusal(403, "The studio takes no media whose name ends in .json. Rename the file.")
+        }
         let builtIn = tool == .card ? Template.names + Template.backgrounds : []
         for name in recipe.filesRead where !builtIn.contains(name) { _ = try path(of: name) }
         return try recipe.changingFiles { root + "/" + $0 }

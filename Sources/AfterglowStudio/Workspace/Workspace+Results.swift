@@ -10,7 +10,10 @@ extension Workspace {
         guard Self.formats.contains(format) else {
             throw Refusal(400, "The format must be one of \(Self.formats.joined(separator: ", ")).")
         }
-        return claim { "results/\(tool)-\($0).\(format)" }
+        let name = claim { "results/\(tool)-\($0).\(format)" }
+        // A result that has left the trash may have had this name.
+        unlink("\(root)/\(name).recipe")
+        return name
     }
 
     /// Stores how a result was made, beside it.

@@ -2,7 +2,7 @@ import { address, ask, engine } from '../lib/api.js';
 import { bound, clamp, h, set, vary } from '../lib/dom.js';
 
 /** Degrees from one detent to the next. */
-const wedge = 40;
+const wedge = 30;
 
 /**
  * Where the engine's dial stands while it is held at a position.

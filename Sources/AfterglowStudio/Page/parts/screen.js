@@ -28,7 +28,7 @@ export class Screen {
     this.extra = h('div', 'extra');
     this.panel = h('aside', { class: 'panel', 'aria-label': 'Controls' });
     this.latest = h('button', { class: 'latest', 'aria-label': 'Results', title: 'Results', onclick: () => review(reviewer) });
-    /** @type {() => {recipe: Recipe, format: string, camera?: boolean}} What the command is to do. */
+    /** @type {() => {recipe: Recipe, format: string, camera?: boolean, note?: string}} What the command is to do. */
     this.order = () => ({ recipe: work.recipe, format: 'mp4' });
     this.element = h(
       'main', `screen ${work.tool}`,
@@ -57,9 +57,9 @@ export class Screen {
   }
 
   async showCommand() {
-    const { recipe, ...order } = this.order();
+    const { recipe, note = '', ...order } = this.order();
     const { command } = await ask('POST', 'command', { tool: this.work.tool, recipe: JSON.stringify(recipe), ...order });
-    openDialog('The same, as a command', 'sheet wide', h('p', {}, 'Run this on the computer that runs the studio.'), copyable(command, 'Copy'));
+    openDialog('The same, as a command', 'sheet wide', h('p', {}, `Run this on the computer that runs the studio. ${note}`), copyable(command, 'Copy'));
   }
 
   /**

@@ -119,7 +119,7 @@ export function keyTool(screen) {
       h('div', 'row',
         colorWell('Screen color', { get: () => work.step.color || found().color || '', put: keyOnColor }),
         choice('A tap picks', { get: () => state.picksObject, put: setPicking }, [[false, 'Color'], [true, 'Object']]),
-        bound(button('Auto', () => keyOn({})), (element) => (element.disabled = !work.step.color && !work.step.pick))),
+        bound(button('Auto', () => keyOn({}), { kind: 'fixed' }), (element) => (element.disabled = !work.step.color && !work.step.pick))),
       h('p', 'note', 'Tap the picture to pick what is removed.'),
       rangeSlider('Brightness', work.setting('value')),
       slider('Tolerance', work.setting('tolerance')),

@@ -41,12 +41,13 @@ function liveSections(screen, { live, badges }) {
     live.send('stream', { address: state.isStreaming ? undefined : address.value });
   };
   screen.onClose(() => dismiss('stream'));
+  const isLocal = ['127.0.0.1', 'localhost'].includes(location.hostname);
   const link = new URL(`../${engine.viewerToken}/`, location.href).href;
   return [
     section(
       'Viewers', toggle('Go live', { get: () => state.isShared, put: share }),
       bound(h('div', 'stack', copyable(link, 'Copy the viewers’ link'), comments), (element) => (element.hidden = !state.isShared)),
-      h('p', 'note', 'Those with the link can watch, and send hearts and comments.')),
+      h('p', 'note', `Those with the link can watch, and send hearts and comments.${isLocal ? ' For other devices, start the studio with --listen.' : ''}`)),
     section('Stream', h('form', { class: 'row', onsubmit }, address, bound(h('button', 'button fixed'), (element) => {
       element.textContent = state.isStreaming ? 'Stop' : 'Send';
       address.disabled = state.isStreaming;
@@ -60,7 +61,8 @@ export function sketchTool(screen) {
   const finder = new Viewfinder(screen, needs.footage);
   const { live, picture } = finder;
   const [color, radius, ink] = ['color', 'radius', 'ink'].map((name) => work.setting(name));
-  screen.order = () => ({ recipe: work.recipe, format: 'mp4', camera: !!finder.camera });
+  const note = 'It needs a file of strokes. Recording over a file writes one, and the reviewer then shows the exact command.';
+  screen.order = () => ({ recipe: work.recipe, format: 'mp4', camera: !!finder.camera, note });
   let isDropping = false;
   let strokeCount = 0;
   /** @type {Map<number, number>} The stroke of each pointer that is down. */
