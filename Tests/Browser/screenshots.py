@@ -30,6 +30,8 @@ def pose(page, tool):
         return
     elif tool == "waveform":
         page.locator("audio").evaluate("(audio) => { audio.currentTime = 11; }")
+    elif tool == "card":
+        page.locator(".grounds img[src]").nth(6).wait_for()
     page.evaluate("document.activeElement.blur()")
     page.wait_for_timeout(2500)
 
