@@ -52,7 +52,9 @@ def sweep(page, start, end, event):
 
 
 def row(name, rate, delays=()):
-    times = [f"{statistics.median(delays):.0f}", f"{statistics.quantiles(delays, n=20)[-1]:.0f}"] if delays else ["-", "-"]
+    times = (
+        [f"{statistics.median(delays):.0f}", f"{statistics.quantiles(delays, n=20)[-1]:.0f}"] if delays else ["-", "-"]
+    )
     print(f"{name:28}{rate:<12.1f}{times[0]:12}{times[1]}", flush=True)
 
 
@@ -69,14 +71,22 @@ with tempfile.TemporaryDirectory() as folder, chromium() as browser:
             return page.evaluate(COUNT, SECONDS)
 
         slider = "input[aria-label=Tolerance]"
-        row("studio-key-slider", rate("key"), sweep(page, spot(page, 0.1, 0.5, slider), spot(page, 0.5, 0.5, slider), "input"))
+        row(
+            "studio-key-slider",
+            rate("key"),
+            sweep(page, spot(page, 0.1, 0.5, slider), spot(page, 0.5, 0.5, slider), "input"),
+        )
         row("studio-sketch-pen", rate("sketch"), sweep(page, spot(page, 0.2, 0.3), spot(page, 0.8, 0.7), "pointermove"))
         page.get_by_title("Change the source").click()
         press(page, "Camera")
         press(page, "Continue")
         page.wait_for_selector(".transport.idle", state="attached")
         page.wait_for_timeout(1500)
-        row("studio-sketch-camera-pen", page.evaluate(COUNT, SECONDS), sweep(page, spot(page, 0.2, 0.3), spot(page, 0.8, 0.7), "pointermove"))
+        row(
+            "studio-sketch-camera-pen",
+            page.evaluate(COUNT, SECONDS),
+            sweep(page, spot(page, 0.2, 0.3), spot(page, 0.8, 0.7), "pointermove"),
+        )
         row("studio-exposure-viewfinder", rate("expose"))
         press(page, "Start the exposure")
         page.wait_for_timeout(500)

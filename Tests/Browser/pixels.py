@@ -48,7 +48,22 @@ def saved(page):
 
 
 def frame(video, where="-sseof", seconds=-0.15):
-    command = ["ffmpeg", "-v", "error", where, str(seconds), "-i", video, "-frames:v", "1", "-c:v", "png", "-f", "image2", "-"]
+    command = [
+        "ffmpeg",
+        "-v",
+        "error",
+        where,
+        str(seconds),
+        "-i",
+        video,
+        "-frames:v",
+        "1",
+        "-c:v",
+        "png",
+        "-f",
+        "image2",
+        "-",
+    ]
     return Image.open(io.BytesIO(subprocess.run(command, check=True, capture_output=True).stdout))
 
 
@@ -81,7 +96,9 @@ def use_camera(page):
 
 
 def recipe(studio, tool):
-    return json.loads(json.loads(studio.request("GET", f"recipe/{tool}")[1]).get("recipe", '{"steps": [{}], "source": {}}'))
+    return json.loads(
+        json.loads(studio.request("GET", f"recipe/{tool}")[1]).get("recipe", '{"steps": [{}], "source": {}}')
+    )
 
 
 def shown_command(page):

@@ -16,9 +16,16 @@ def pose(page, tool):
     if tool == "sketch":
         press(page, "Stays")
         press(page, "Sun")
-        drag(page, *[spot(page, 0.22 + 0.09 * math.cos(t / 5), 0.48 + 0.16 * math.sin(t / 5)) for t in range(35)], steps=1)
+        drag(
+            page,
+            *[spot(page, 0.22 + 0.09 * math.cos(t / 5), 0.48 + 0.16 * math.sin(t / 5)) for t in range(35)],
+            steps=1,
+        )
         press(page, "Rose")
-        heart = lambda t: (0.66 + 0.14 * math.sin(t) ** 3, 0.36 - 0.2 * math.cos(t) + 0.08 * math.cos(2 * t) + 0.03 * math.cos(3 * t))
+        heart = lambda t: (
+            0.66 + 0.14 * math.sin(t) ** 3,
+            0.36 - 0.2 * math.cos(t) + 0.08 * math.cos(2 * t) + 0.03 * math.cos(3 * t),
+        )
         drag(page, *[spot(page, *heart(t / 10)) for t in range(64)], steps=1)
     elif tool == "expose":
         page.get_by_role("slider", name="Duration").press("ArrowRight")

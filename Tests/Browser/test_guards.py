@@ -3,10 +3,15 @@ import subprocess
 
 import pytest
 from harness import show, spot
-from pixels import *
+from pixels import BLUE, MIDDLE, drop, sees, shown_command, use_camera
 from playwright.sync_api import expect
 
-HANDSHAKE = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Version": "13"}
+HANDSHAKE = {
+    "Upgrade": "websocket",
+    "Connection": "Upgrade",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+    "Sec-WebSocket-Version": "13",
+}
 
 
 def test_it_listens_on_loopback_alone(start):
@@ -40,12 +45,21 @@ def test_it_serves_and_reads_only_its_own_files(start, media):
     outside = media / "yellow.png"
     assert studio.request("GET", "file/media/cyan.png") == (200, (media / "cyan.png").read_bytes())
     climb = "../" * 12 + str(outside)[1:]
-    for name in [str(outside), f"media/{climb}", "media/" + climb.replace("/", "%2f"), "media/yellow.png", "key.json", "media/cyan.png%00"]:
+    for name in [
+        str(outside),
+        f"media/{climb}",
+        "media/" + climb.replace("/", "%2f"),
+        "media/yellow.png",
+        "key.json",
+        "media/cyan.png%00",
+    ]:
         assert [studio.request("GET", f"{route}/{name}")[0] for route in ("file", "thumbnail", "sound")] == [404] * 3
 
     def export(source="media/cyan.png", tool="key", output=None, format="png", **options):
         recipe = {"afterglow": 1, "source": source, "steps": [{"step": tool, **options}], "output": output}
-        return studio.request("POST", "exports", json.dumps({"tool": tool, "recipe": json.dumps(recipe), "format": format}))[0]
+        return studio.request(
+            "POST", "exports", json.dumps({"tool": tool, "recipe": json.dumps(recipe), "format": format})
+        )[0]
 
     assert export() == 200
     assert export(str(outside)) == export("-") == export(studio.address) == export(background=climb) == 404
@@ -59,7 +73,10 @@ def test_it_serves_and_reads_only_its_own_files(start, media):
 
 def test_uploads_have_a_limit_and_their_names_stay_text(start, page, media):
     studio = start("--upload-limit", 1, media / "screen.mp4")
-    assert studio.request("POST", "media/big.png", headers={"Content-Length": str(2 << 20)}) == (413, b"That is over the limit of 1 MB.")
+    assert studio.request("POST", "media/big.png", headers={"Content-Length": str(2 << 20)}) == (
+        413,
+        b"That is over the limit of 1 MB.",
+    )
     show(page, studio, "key")
     drop(page, spot(page, 0.5, 0.5), "notes.png", b"no picture")
     expect(page.get_by_role("alert")).to_contain_text("notes.png: this is not a picture")
@@ -75,7 +92,10 @@ def test_a_certificate_gives_https_and_the_camera(start, open_page, media, tmp_p
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost".split()
     subprocess.run([*request, "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    studio, page = start("--certificate", certificate, "--key", key, media / "light.mp4"), open_page(ignore_https_errors=True)
+    studio, page = (
+        start("--certificate", certificate, "--key", key, media / "light.mp4"),
+        open_page(ignore_https_errors=True),
+    )
     assert studio.address.startswith("https://")
     show(page, studio, "expose")
     use_camera(page)

@@ -3,7 +3,29 @@ import subprocess
 import pytest
 from harness import AFTERGLOW, PHONE, drag, press, show, spot
 from PIL import Image, ImageChops
-from pixels import *
+from pixels import (
+    BLUE,
+    GREEN,
+    LEFT,
+    MAGENTA,
+    MIDDLE,
+    RED,
+    RIGHT,
+    WALL,
+    YELLOW,
+    at,
+    canvas_pixel,
+    frame,
+    near,
+    recipe,
+    saved,
+    sees,
+    shown_command,
+    tracks,
+    until,
+    upload,
+    use_camera,
+)
 from playwright.sync_api import expect
 
 
@@ -32,7 +54,12 @@ def test_a_still_equals_that_of_the_shown_command(studio, page, tmp_path):
     press(page, "Pause")
     page.get_by_role("slider", name="Time").fill("0")
     expect(page.locator(".transport output")).to_contain_text("0:00 /")
-    subprocess.run(shown_command(page).replace("afterglow", AFTERGLOW, 1).replace("key.mp4", "key.png"), shell=True, cwd=tmp_path, check=True)
+    subprocess.run(
+        shown_command(page).replace("afterglow", AFTERGLOW, 1).replace("key.mp4", "key.png"),
+        shell=True,
+        cwd=tmp_path,
+        check=True,
+    )
     press(page, "Take a still")
     still = Image.open(saved(page))
     assert near(at(still, WALL), MAGENTA) and near(at(still, LEFT), RED)
@@ -47,7 +74,9 @@ def test_two_keys_are_recorded_with_sound(studio, page, media):
     sees(page, MIDDLE, YELLOW)
     press(page, "Record")
     video = saved(page)
-    assert [near(at(frame(video), place), color) for place, color in [(WALL, MAGENTA), (MIDDLE, YELLOW), (LEFT, RED)]] == [True] * 3
+    assert [
+        near(at(frame(video), place), color) for place, color in [(WALL, MAGENTA), (MIDDLE, YELLOW), (LEFT, RED)]
+    ] == [True] * 3
     assert "audio" in tracks(video)
 
 
@@ -95,7 +124,9 @@ def test_two_fingers_pinch_and_turn_the_background(start, open_page, media):
     x, y = spot(page, 0.5, 0.5)
     touch = page.context.new_cdp_session(page)
     for kind, reach in [("touchStart", (30, 0)), ("touchMove", (40, 40)), ("touchMove", (0, 60)), ("touchEnd", None)]:
-        points = [{"x": x + side * reach[0], "y": y + side * reach[1], "id": side + 1} for side in (-1, 1)] if reach else []
+        points = (
+            [{"x": x + side * reach[0], "y": y + side * reach[1], "id": side + 1} for side in (-1, 1)] if reach else []
+        )
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     until(lambda: recipe(studio, "key")["steps"][0].get("rotation") == pytest.approx(90, abs=1), page)
     assert recipe(studio, "key")["steps"][0]["scale"] == pytest.approx(2, abs=0.05)
@@ -109,7 +140,9 @@ def test_the_camera_is_recorded_with_the_microphone(studio, page):
     press(page, "Stop recording")
     video = saved(page)
     assert near(at(frame(video, "-ss", 0.5), WALL), MAGENTA) and near(at(frame(video, "-ss", 0.5), MIDDLE), BLUE)
-    loudness = subprocess.run(["ffmpeg", "-i", video, "-af", "volumedetect", "-f", "null", "-"], capture_output=True, text=True)
+    loudness = subprocess.run(
+        ["ffmpeg", "-i", video, "-af", "volumedetect", "-f", "null", "-"], capture_output=True, text=True
+    )
     assert float(loudness.stderr.split("max_volume: ")[1].split()[0]) > -50
 
 

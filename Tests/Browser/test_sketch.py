@@ -4,7 +4,26 @@ import subprocess
 
 import pytest
 from harness import drag, press, show, spot
-from pixels import *
+from pixels import (
+    BLUE,
+    GREEN,
+    LEFT,
+    MIDDLE,
+    RED,
+    ROSE,
+    WALL,
+    at,
+    canvas_pixel,
+    frame,
+    near,
+    recipe,
+    saved,
+    sees,
+    shown_command,
+    tracks,
+    until,
+    use_camera,
+)
 from playwright.sync_api import expect
 
 
@@ -60,7 +79,9 @@ def test_the_camera_gets_a_layer_while_viewers_get_the_baked_picture(studio, pag
     expect(page.get_by_role("listitem")).to_have_text(words)
     until(lambda: not near(canvas_pixel(viewer, (0.06, 0.93)), GREEN), viewer)
     press(viewer, "Send a heart")
-    corner = "(c) => c.getContext('2d').getImageData(c.width * 0.75, c.height / 3, c.width / 4, c.height).data.some(Boolean)"
+    corner = (
+        "(c) => c.getContext('2d').getImageData(c.width * 0.75, c.height / 3, c.width / 4, c.height).data.some(Boolean)"
+    )
     until(lambda: page.locator(".picture canvas").evaluate(corner), page)
 
     press(page, "Record")
@@ -70,10 +91,16 @@ def test_the_camera_gets_a_layer_while_viewers_get_the_baked_picture(studio, pag
 
 
 def test_a_viewer_can_only_watch_and_react_at_a_limited_rate(studio, page):
-    root = go_live(page)[len(studio.origin):]
+    root = go_live(page)[len(studio.origin) :]
     ask = lambda method, path, body=None, **more: studio.request(method, path, body, root=root, **more)[0]
     until(lambda: ask("POST", "react", "{}") == 200, page)
-    for method, path in [("GET", "studio"), ("GET", "file/media/screen.mp4"), ("GET", "results"), ("POST", "exports"), ("POST", "media/a.png")]:
+    for method, path in [
+        ("GET", "studio"),
+        ("GET", "file/media/screen.mp4"),
+        ("GET", "results"),
+        ("POST", "exports"),
+        ("POST", "media/a.png"),
+    ]:
         assert ask(method, path) == 403
     assert ask("GET", "live/sketch", headers={"Upgrade": "websocket", "Connection": "Upgrade"}) == 403
     assert ask("POST", "react", json.dumps({"text": "a" * 201})) == 400
@@ -82,7 +109,7 @@ def test_a_viewer_can_only_watch_and_react_at_a_limited_rate(studio, page):
 
 
 def test_a_client_that_reads_nothing_holds_nobody_up(studio, page):
-    root = go_live(page)[len(studio.origin):]
+    root = go_live(page)[len(studio.origin) :]
     with socket.create_connection((studio.url.hostname, studio.url.port)) as stalled:
         stalled.sendall(f"GET {root}frame HTTP/1.1\r\nHost: {studio.url.netloc}\r\n\r\n".encode() * 200)
         # A page that never says that it has shown a picture is sent two.
@@ -108,7 +135,9 @@ def test_a_stream_goes_to_rtmp_alone_and_its_key_nowhere_else(studio, page, tmp_
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     target, received = f"rtmp://127.0.0.1:{port}/live/SECRET", tmp_path / "received.flv"
-    server = subprocess.Popen(["ffmpeg", "-v", "quiet", "-listen", "1", "-i", target, "-t", "1", "-c", "copy", received])
+    server = subprocess.Popen(
+        ["ffmpeg", "-v", "quiet", "-listen", "1", "-i", target, "-t", "1", "-c", "copy", received]
+    )
     try:
         until(lambda: f":{port:04X} 00000000:0000 0A" in open("/proc/net/tcp").read(), page)
         draw(page)

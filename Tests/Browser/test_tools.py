@@ -5,7 +5,7 @@ import json
 import pytest
 from harness import PHONE, drag, press, show, spot
 from PIL import Image
-from pixels import *
+from pixels import BLUE, CYAN, MIDDLE, at, drop, frame, near, recipe, saved, sees, tracks, until, use_camera
 from playwright.sync_api import expect
 
 
@@ -101,16 +101,21 @@ def test_the_microphone_becomes_a_video_of_the_player(start, page, media):
 
 def middle_of(page, tag):
     """In shares of the card."""
-    points = [map(float, point.split(",")) for point in page.locator(f"[data-tag={tag}]").get_attribute("points").split()]
+    points = [
+        map(float, point.split(",")) for point in page.locator(f"[data-tag={tag}]").get_attribute("points").split()
+    ]
     return [(min(axis) + max(axis)) / 2 for axis in zip(*points)]
 
 
 def test_a_card_is_filled_arranged_and_exported(start, page, media):
     studio = start()
     show(page, studio, "card")
-    page.locator("canvas").evaluate("(canvas) => { window.count = 0; canvas.addEventListener('picture', () => window.count++); }")
+    page.locator("canvas").evaluate(
+        "(canvas) => { window.count = 0; canvas.addEventListener('picture', () => window.count++); }"
+    )
     press(page, "Grid")
     page.wait_for_selector("[data-tag=photo5]")
+    # The genie's pictures come before the card's own.
     until(lambda: page.evaluate("window.count") > 1, page)
     press(page, "Midnight")
     first, second = middle_of(page, "photo1"), middle_of(page, "photo2")

@@ -14,10 +14,11 @@ final class SketchScreen: VideoScreen {
     private var soundtrack: Soundtrack?
     private var isShared = false
     /// While a file is recorded: the events so far, on its clock. They are then baked into it at full quality.
-    private var log: (lines: String, length: Double)?
+    private var log: (recipe: Recipe, lines: String, length: Double)?
     private var lastBaked = 0.0
     private var lastShown = 0.0
-    private var hadInk = false
+    /// Whether the last picture had ink or a recording's clock, which change with time alone.
+    private var isMoving = false
 
     override var outlets: [Outlet] { super.outlets + [stream].compactMap { $0 } }
 
@@ -39,7 +40,7 @@ final class SketchScreen: VideoScreen {
             feed.seek(to: 0)
             feed.pause(false)
             _ = try feed.advance()
-            log = ("", 0)
+            log = (recipe, "", 0)
             seat.socket.tell("recording", ["isOn": true])
         case .message(.shutter):
             if let image = try feed.frame()?.frame.image, let layers = try sketch?.layers(at: now) {
@@ -66,7 +67,7 @@ final class SketchScreen: VideoScreen {
         // Ink moves on over a still, and a stream must go on.
         let ticks = feed.due == nil && !feed.isCamera
         let isBakeDue = isWanted && (ticks ? now - lastBaked >= Self.period - 0.002 : change != .none)
-        isStale = isStale || (ticks && hadInk && now - lastShown >= Self.period - 0.002)
+        isStale = isStale || (ticks && isMoving && now - lastShown >= Self.period - 0.002)
         let shows = isStale && seat.hasRoom
         if shows || isBakeDue {
             sketch.settings = try SketchStep.Options(texts: recipe.steps.first?.texts ?? [:]).sketch
@@ -86,7 +87,7 @@ final class SketchScreen: VideoScreen {
                 try passSound(hasJumped: change == .jump)
             }
         }
-        let dues = [ticks && isWanted ? lastBaked : nil, ticks && hadInk && seat.hasRoom ? lastShown : nil]
+        let dues = [ticks && isWanted ? lastBaked : nil, ticks && isMoving && seat.hasRoom ? lastShown : nil]
         return dues.compactMap { $0 }.min().map { $0 + Self.period }
     }
 
@@ -99,7 +100,7 @@ final class SketchScreen: VideoScreen {
 
     private func show(_ layers: SketchLayers, jpeg: [UInt8]?, size: Size?) throws {
         let parts = [layers.ink, layers.hearts, layers.comments].compactMap { $0 }
-        (hadInk, isStale, lastShown) = (!parts.isEmpty, false, now)
+        (isMoving, isStale, lastShown) = (!parts.isEmpty || log != nil, false, now)
         var facts = facts
         facts["viewers"] = seat.services.audience.count
         facts["isShared"] = seat.services.audience.isHost(seat.session)
@@ -129,7 +130,7 @@ final class SketchScreen: VideoScreen {
         seat.socket.tell("recording", ["isOn": false])
         let events = seat.workspace.claim { "results/strokes-\($0).jsonl" }
         try seat.workspace.write(log.lines, to: events)
-        var recipe = recipe
+        var recipe = log.recipe
         var texts = recipe.steps.first?.texts ?? [:]
         texts["events"] = seat.workspace.root + "/" + events
         recipe.steps = [try Recipe.Entry(SketchStep.self, texts: texts)]

@@ -26,7 +26,9 @@ const tools = [
   { tool: 'card', title: 'Cards', accent: '#b49cff', panels: all, build: cardTool },
 ];
 
-const links = tools.map(({ tool, title, accent }) => vary(h('a', { href: `#${tool}` }, icon(tool), h('span', {}, title)), { accent }));
+const links = tools.map(({ tool, title, accent }) =>
+  vary(h('a', { href: `#${tool}` }, icon(tool), h('span', {}, title)), { accent }),
+);
 const nav = h('nav', { 'aria-label': 'Tools' }, h('img', { src: 'icon.svg', alt: 'Afterglow' }), ...links);
 /** @type {Screen | undefined} */
 let current;
@@ -52,18 +54,24 @@ async function useGivenFiles() {
   localStorage.setItem('given', viewerToken);
   for (const { tool } of tools) {
     const work = await Work.load(tool);
-    const files = given.filter(tool === 'card' ? ({ kind }) => kind === 'picture' : needs[tool === 'waveform' ? 'sound' : tool === 'expose' ? 'video' : 'footage'].suits);
+    const files = given.filter(
+      tool === 'card'
+        ? ({ kind }) => kind === 'picture'
+        : needs[tool === 'waveform' ? 'sound' : tool === 'expose' ? 'video' : 'footage'].suits,
+    );
     if (!files.length) continue;
     if (tool === 'card') {
       work.step.photo = (work.step.photo || []).map((/** @type {string} */ item, /** @type {number} */ index) =>
-        (files[index] && item.includes('=samples/') ? `${item.split('=')[0]}=${files[index].name}` : item));
+        files[index] && item.includes('=samples/') ? `${item.split('=')[0]}=${files[index].name}` : item,
+      );
     } else {
       work.recipe.source.file = files[0].name;
       Object.assign(work.step, { pick: undefined, object: undefined, title: undefined, cover: undefined });
     }
     await ask('PUT', 'recipe', { tool, recipe: JSON.stringify(work.recipe), format: '' });
   }
-  if (!location.hash && given[0].kind !== 'video') history.replaceState(null, '', given[0].kind === 'sound' ? '#waveform' : '#card');
+  if (!location.hash && given[0].kind !== 'video')
+    history.replaceState(null, '', given[0].kind === 'sound' ? '#waveform' : '#card');
 }
 
 async function start() {

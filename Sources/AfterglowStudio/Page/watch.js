@@ -24,7 +24,7 @@ async function onsubmit(event) {
 
 /** Asks for each frame when the one before is shown, so a slow line misses frames and never falls behind. */
 async function watch() {
-  for (let after = 0; ;) {
+  for (let after = 0; ; ) {
     try {
       const packet = await unpack(await (await request('GET', address('frame', '', { after, viewer }))).arrayBuffer());
       const { number, isLive, size, viewers } = packet.facts;
@@ -47,8 +47,14 @@ fill(
   vary(document.body, { heart: color }),
   h('header', 'top', h('img', { src: 'icon.svg', alt: '' }), h('h1', {}, 'Afterglow')),
   h('main', 'stage', picture, waiting),
-  h('form', { class: 'row', onsubmit }, name, text,
+  h(
+    'form',
+    { class: 'row', onsubmit },
+    name,
+    text,
     h('button', { class: 'button bare round small', 'aria-label': 'Send' }, icon('send')),
-    button('Send a heart', () => ask('POST', 'react', { color }), { icon: 'heart', kind: 'bare round' })),
-  notices);
+    button('Send a heart', () => ask('POST', 'react', { color }), { icon: 'heart', kind: 'bare round' }),
+  ),
+  notices,
+);
 watch();

@@ -1,6 +1,7 @@
 import Afterglow
 import Dispatch
 import Glibc
+import Synchronization
 
 extension Workspace {
     /// Reads a recipe from the page, and gives it the true paths of its files.
@@ -35,12 +36,14 @@ extension Workspace {
 
     func keep(_ recipe: Recipe, for tool: StudioTool) throws {
         let text = try recipe.changingFiles(name(of:)).json()
-        guard unsaved.withLock({ $0.updateValue(text, forKey: tool) }) == nil else { return }
+        unsaved.withLock { $0[tool] = text }
+        guard !isSaveDue.exchange(true, ordering: .relaxed) else { return }
         DispatchQueue(label: "afterglow.studio.save").asyncAfter(deadline: .now() + 0.3) { self.saveRecipes() }
     }
 
     /// What cannot be written stays unsaved, and is tried again with the next change.
     func saveRecipes() {
+        isSaveDue.store(false, ordering: .relaxed)
         unsaved.withLock { recipes in
             recipes = recipes.filter { (try? write($1, to: "\($0).json")) == nil }
         }
@@ -49,6 +52,7 @@ extension Workspace {
     /// The tool's current work, if it has any. If that cannot be used it is set aside, and `fault` says why.
     func recipe(for tool: StudioTool) -> (text: String?, fault: String?) {
         saveRecipes()
+        if let text = unsaved.withLock({ $0[tool] }) { return (text, "\(root): your work cannot be saved here.") }
         let path = "\(root)/\(tool).json"
         guard access(path, F_OK) == 0 else { return (nil, nil) }
         do {

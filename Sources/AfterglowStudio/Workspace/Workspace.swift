@@ -15,6 +15,7 @@ final class Workspace: Sendable {
     let samples: Samples
     /// Recipes that have changed since they were last written.
     let unsaved = Mutex([StudioTool: String]())
+    let isSaveDue = Atomic(false)
     private let givenItems = Mutex([Fields]())
     /// Names that were handed out. Their files may not be there yet.
     private let claimed = Mutex(Set<String>())
@@ -134,8 +135,11 @@ final class Workspace: Sendable {
         let scalars = name.unicodeScalars.map {
             "/\\%=".unicodeScalars.contains($0) || $0.properties.generalCategory == .control ? "_" : $0
         }
-        let plain = String(String.UnicodeScalarView(scalars.drop { $0 == "." || $0.properties.isGraphemeExtend }))
-            .trimmed
+        let plain = String(
+            String.UnicodeScalarView(
+                scalars.drop { $0 == "." || $0.properties.isWhitespace || $0.properties.isGraphemeExtend })
+        )
+        .trimmed
         let ending = plain.lastIndex(of: ".").map { plain[$0...] }.flatMap { $0.utf8.count <= 8 ? $0 : nil } ?? ""
         var stem = plain.dropLast(ending.count).prefix(160)
         while stem.utf8.count > 160 { stem.removeLast() }

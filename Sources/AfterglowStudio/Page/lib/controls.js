@@ -15,7 +15,12 @@ import { icon } from './icons.js';
 export function button(label, onclick, { icon: name, kind = '' } = {}) {
   const attributes = { type: 'button', class: `button ${kind}`, 'aria-label': label, onclick };
   const isBare = kind.includes('bare');
-  return h('button', { ...attributes, title: isBare ? label : undefined }, name && icon(name), !isBare && h('span', {}, label));
+  return h(
+    'button',
+    { ...attributes, title: isBare ? label : undefined },
+    name && icon(name),
+    !isBare && h('span', {}, label),
+  );
 }
 
 /** @type {(title: string, ...children: import('./dom.js').Child[]) => HTMLElement} */
@@ -32,7 +37,14 @@ export const percent = (value) => `${Math.round(value * 100)}%`;
 export function slider(label, value, { range = value.range || [0, 1], step = 0.01, text = percent } = {}) {
   const [min, max] = range;
   /** @type {HTMLInputElement} */
-  const input = h('input', { type: 'range', min, max, step, 'aria-label': label, oninput: () => value.put(Number(input.value)) });
+  const input = h('input', {
+    type: 'range',
+    min,
+    max,
+    step,
+    'aria-label': label,
+    oninput: () => value.put(Number(input.value)),
+  });
   const output = h('output');
   const row = h('div', { class: 'slider', title: value.help }, h('span', {}, label), output, h('div', 'track', input));
   return bound(row, () => {
@@ -55,10 +67,18 @@ export function rangeSlider(label, value) {
       const moved = Number(inputs[index].value);
       value.put((index ? [low, Math.max(moved, low)] : [Math.min(moved, high), high]).join());
     };
-    return /** @type {HTMLInputElement} */ (h('input', { type: 'range', max: 1, step: 0.01, 'aria-label': `${label} ${end}`, oninput }));
+    return /** @type {HTMLInputElement} */ (
+      h('input', { type: 'range', max: 1, step: 0.01, 'aria-label': `${label} ${end}`, oninput })
+    );
   });
   const output = h('output');
-  const row = h('div', { class: 'slider two', title: value.help }, h('span', {}, label), output, h('div', 'track', ...inputs));
+  const row = h(
+    'div',
+    { class: 'slider two', title: value.help },
+    h('span', {}, label),
+    output,
+    h('div', 'track', ...inputs),
+  );
   return bound(row, () => {
     const [from, to] = read();
     [inputs[0].value, inputs[1].value] = [String(from), String(to)];
@@ -79,7 +99,11 @@ export function rangeSlider(label, value) {
  */
 export function choice(label, value, options, kind = 'segments') {
   const buttons = options.map(([option, name, face]) => {
-    const element = h('button', { type: 'button', 'aria-label': name, title: face && name, onclick: () => value.put(option) }, face || name);
+    const element = h(
+      'button',
+      { type: 'button', 'aria-label': name, title: face && name, onclick: () => value.put(option) },
+      face || name,
+    );
     return bound(element, () => set(element, { 'aria-pressed': value.get() === option }));
   });
   return h('div', { class: kind, role: 'group', 'aria-label': label }, ...buttons);
@@ -107,6 +131,12 @@ export function textField(label, value, placeholder = '', tag = 'input') {
 /** @type {(label: string, value: Value<string>) => HTMLElement} */
 export function colorWell(label, value) {
   /** @type {HTMLInputElement} */
-  const input = h('input', { type: 'color', class: 'well', 'aria-label': label, title: label, oninput: () => value.put(input.value) });
+  const input = h('input', {
+    type: 'color',
+    class: 'well',
+    'aria-label': label,
+    title: label,
+    oninput: () => value.put(input.value),
+  });
   return bound(input, () => (input.value = /^#\w{6}/.test(value.get()) ? value.get().slice(0, 7) : '#555555'));
 }

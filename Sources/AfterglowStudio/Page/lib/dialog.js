@@ -11,9 +11,16 @@ import { notices, notify } from './notify.js';
 export function openDialog(title, kind, ...content) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
-    'dialog', { class: kind, 'aria-label': title, tabindex: -1 },
-    h('header', {}, h('h2', {}, title), button('Close', () => dialog.close(), { icon: 'close', kind: 'plain bare' })),
-    ...content);
+    'dialog',
+    { class: kind, 'aria-label': title, tabindex: -1 },
+    h(
+      'header',
+      {},
+      h('h2', {}, title),
+      button('Close', () => dialog.close(), { icon: 'close', kind: 'plain bare' }),
+    ),
+    ...content,
+  );
   dialog.addEventListener('pointerdown', ({ target, clientX: x, clientY: y }) => {
     const box = dialog.getBoundingClientRect();
     if (target === dialog && (x < box.left || x > box.right || y < box.top || y > box.bottom)) dialog.close();

@@ -9,8 +9,15 @@ export function placeIn(element, { clientX, clientY }) {
 
 /** @type {Record<string, Partial<Move>>} */
 const keys = {
-  ArrowLeft: { x: -0.02 }, ArrowRight: { x: 0.02 }, ArrowUp: { y: -0.02 }, ArrowDown: { y: 0.02 },
-  '+': { scale: 1.1 }, '=': { scale: 1.1 }, '-': { scale: 1 / 1.1 }, '[': { turn: -3 }, ']': { turn: 3 },
+  ArrowLeft: { x: -0.02 },
+  ArrowRight: { x: 0.02 },
+  ArrowUp: { y: -0.02 },
+  ArrowDown: { y: 0.02 },
+  '+': { scale: 1.1 },
+  '=': { scale: 1.1 },
+  '-': { scale: 1 / 1.1 },
+  '[': { turn: -3 },
+  ']': { turn: 3 },
 };
 
 /**
@@ -35,7 +42,12 @@ export function gestures(element, { start = () => {}, move, end = () => {}, tap 
   const measure = () => {
     const [a, b = a] = pointers.values();
     const [across, down] = [b.clientX - a.clientX, b.clientY - a.clientY];
-    return { x: a.clientX + across / 2, y: a.clientY + down / 2, span: Math.hypot(across, down) || 1, angle: Math.atan2(down, across) };
+    return {
+      x: a.clientX + across / 2,
+      y: a.clientY + down / 2,
+      span: Math.hypot(across, down) || 1,
+      angle: Math.atan2(down, across),
+    };
   };
   element.addEventListener('pointerdown', (event) => {
     if (event.button) return;
@@ -62,10 +74,14 @@ export function gestures(element, { start = () => {}, move, end = () => {}, tap 
   };
   element.addEventListener('pointerup', lift);
   element.addEventListener('pointercancel', lift);
-  element.addEventListener('wheel', (event) => {
-    const amount = (event.deltaY || event.deltaX) * (event.deltaMode ? 30 : 1);
-    nudge(event.shiftKey ? { turn: amount / 25 } : { scale: Math.exp(-amount / (event.ctrlKey ? 150 : 700)) }, event);
-  }, { passive: false });
+  element.addEventListener(
+    'wheel',
+    (event) => {
+      const amount = (event.deltaY || event.deltaX) * (event.deltaMode ? 30 : 1);
+      nudge(event.shiftKey ? { turn: amount / 25 } : { scale: Math.exp(-amount / (event.ctrlKey ? 150 : 700)) }, event);
+    },
+    { passive: false },
+  );
   element.addEventListener('keydown', (event) => {
     if (keys[event.key] && !event.ctrlKey && !event.metaKey && !event.altKey) nudge(keys[event.key], event);
   });

@@ -43,4 +43,8 @@ const paths = {
 
 /** @param {Icon} name */
 export const icon = (name) =>
-  svg('svg', { class: `icon icon-${name}`, viewBox: '0 0 24 24', 'aria-hidden': true }, svg('path', { d: paths[name] }));
+  svg(
+    'svg',
+    { class: `icon icon-${name}`, viewBox: '0 0 24 24', 'aria-hidden': true },
+    svg('path', { d: paths[name] }),
+  );

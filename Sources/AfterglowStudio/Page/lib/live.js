@@ -66,7 +66,10 @@ export class Live {
       this.tell('picture', packet.facts);
       this.canvas.dispatchEvent(new CustomEvent('picture', { detail: packet.facts }));
     };
-    this.drawing = this.drawing.then(show).catch(console.error).then(() => this.write(JSON.stringify({ shown: {} })));
+    this.drawing = this.drawing
+      .then(show)
+      .catch(console.error)
+      .then(() => this.write(JSON.stringify({ shown: {} })));
   }
 
   /** @type {(type: string, listener: (news: any) => unknown) => void} */

@@ -27,11 +27,13 @@ export function notify(text, { kind = 'hint', action, topic = text, stays = kind
     if (shown.get(topic) === notice) shown.delete(topic);
   };
   const element = h(
-    'div', { class: `notice ${kind}`, role: kind === 'error' ? 'alert' : 'status' },
+    'div',
+    { class: `notice ${kind}`, role: kind === 'error' ? 'alert' : 'status' },
     kind === 'progress' ? h('span', 'spinner') : icon(kind),
     h('p', {}, text),
     action && h('button', { class: 'link', onclick: () => [close(), action[1]()] }, action[0]),
-    kind === 'progress' ? bar : h('button', { class: 'plain', 'aria-label': 'Dismiss', onclick: close }, icon('close')));
+    kind === 'progress' ? bar : h('button', { class: 'plain', 'aria-label': 'Dismiss', onclick: close }, icon('close')),
+  );
   /** @type {Notice} */
   const notice = {
     close,

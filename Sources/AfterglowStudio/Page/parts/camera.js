@@ -30,7 +30,11 @@ export function sendCamera(stream, video, live) {
   if (sound) {
     sound.audioWorklet.addModule('parts/microphone.js').then(() => {
       if (sound.state === 'closed') return;
-      const tap = new AudioWorkletNode(sound, 'microphone', { numberOfOutputs: 0, channelCount: 1, channelCountMode: 'explicit' });
+      const tap = new AudioWorkletNode(sound, 'microphone', {
+        numberOfOutputs: 0,
+        channelCount: 1,
+        channelCountMode: 'explicit',
+      });
       tap.port.onmessage = ({ data }) => send(sound.sampleRate, data);
       sound.createMediaStreamSource(stream).connect(tap);
     });

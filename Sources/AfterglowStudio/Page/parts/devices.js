@@ -17,10 +17,17 @@ const granted = new Set();
 function explain(device, title, text, yes, instead) {
   return new Promise((resolve) => {
     const dialog = openDialog(
-      title, 'sheet', h('div', 'emblem', icon(device)), h('p', {}, text),
-      h('div', 'row',
+      title,
+      'sheet',
+      h('div', 'emblem', icon(device)),
+      h('p', {}, text),
+      h(
+        'div',
+        'row',
         button('Use a file instead', () => [dialog.close(), instead()]),
-        yes && button(yes, () => dialog.close('yes'), { kind: 'primary' })));
+        yes && button(yes, () => dialog.close('yes'), { kind: 'primary' }),
+      ),
+    );
     dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes'));
   });
 }
@@ -51,9 +58,13 @@ export async function openDevice(device, wishes, instead) {
         fault = /** @type {Error} */ (error).name;
       }
     }
-    const [title, text] = fault === 'NotAllowedError'
-      ? [`The ${device} is blocked`, `Allow the ${device} in the site settings, beside the browser’s address bar. Or go on with a file: every tool works without it.`]
-      : [`No ${device} answers`, 'Check that one is connected, and that no other program is using it.'];
+    const [title, text] =
+      fault === 'NotAllowedError'
+        ? [
+            `The ${device} is blocked`,
+            `Allow the ${device} in the site settings, beside the browser’s address bar. Or go on with a file: every tool works without it.`,
+          ]
+        : [`No ${device} answers`, 'Check that one is connected, and that no other program is using it.'];
     goesOn = await explain(device, title, text, 'Try again', instead);
   }
   return undefined;

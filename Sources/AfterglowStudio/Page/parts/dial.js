@@ -22,9 +22,22 @@ function pulled(position) {
  * @param {number[]} seconds
  */
 export function dial(label, value, seconds) {
-  const marks = seconds.map((each, index) => vary(h('span', {}, String(each), h('small', {}, 's')), { turn: `${index * wedge}deg` }));
+  const marks = seconds.map((each, index) =>
+    vary(h('span', {}, String(each), h('small', {}, 's')), { turn: `${index * wedge}deg` }),
+  );
   const wheel = h('div', 'wheel', ...marks);
-  const element = h('div', { class: 'dial', role: 'slider', tabindex: 0, 'aria-label': label, 'aria-valuemin': seconds[0], 'aria-valuemax': seconds[2] }, wheel);
+  const element = h(
+    'div',
+    {
+      class: 'dial',
+      role: 'slider',
+      tabindex: 0,
+      'aria-label': label,
+      'aria-valuemin': seconds[0],
+      'aria-valuemax': seconds[2],
+    },
+    wheel,
+  );
   let detent = -1;
   /** @type {{from: number, start: number, trail: [number, number][]} | undefined} */
   let grip;
@@ -40,7 +53,9 @@ export function dial(label, value, seconds) {
   /** @param {PointerEvent} event */
   const angle = ({ clientX, clientY }) => {
     const box = element.getBoundingClientRect();
-    const degrees = (Math.atan2(clientX - box.left - box.width / 2, Math.max(box.top + wheel.offsetHeight / 2 - clientY, 30)) * 180) / Math.PI;
+    const degrees =
+      (Math.atan2(clientX - box.left - box.width / 2, Math.max(box.top + wheel.offsetHeight / 2 - clientY, 30)) * 180) /
+      Math.PI;
     return degrees / wedge;
   };
   /** @param {number} velocity In wedges a second. */

@@ -13,7 +13,11 @@ export const listExports = async () => (await ask('GET', 'exports')).items;
  */
 export async function followExport(id) {
   const topic = `export ${id}`;
-  const notice = notify('Exporting', { kind: 'progress', topic, action: ['Cancel', () => ask('DELETE', `exports/${id}`)] });
+  const notice = notify('Exporting', {
+    kind: 'progress',
+    topic,
+    action: ['Cancel', () => ask('DELETE', `exports/${id}`)],
+  });
   try {
     for (;;) {
       const job = (await listExports()).find((other) => other.id === id);

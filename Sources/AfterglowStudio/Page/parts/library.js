@@ -26,7 +26,9 @@ export const thumbnail = (name) => thumbnails.image(address('thumbnail', name));
  */
 function upload(file) {
   if (file.size > engine.uploadLimit) {
-    throw new Error(`${file.name} is over the limit of ${engine.uploadLimit / 2 ** 20} MB. Name it after “afterglow studio”, or raise --upload-limit.`);
+    throw new Error(
+      `${file.name} is over the limit of ${engine.uploadLimit / 2 ** 20} MB. Name it after “afterglow studio”, or raise --upload-limit.`,
+    );
   }
   const sending = new XMLHttpRequest();
   const notice = notify(`Adding ${file.name}`, { kind: 'progress', action: ['Cancel', () => sending.abort()] });
@@ -35,7 +37,8 @@ function upload(file) {
     sending.onloadend = notice.close;
     sending.onabort = () => resolve(undefined);
     sending.onerror = () => reject(new Error(unreachable));
-    sending.onload = () => (sending.status === 200 ? resolve(JSON.parse(sending.response)) : reject(new Error(sending.response)));
+    sending.onload = () =>
+      sending.status === 200 ? resolve(JSON.parse(sending.response)) : reject(new Error(sending.response));
     sending.open('POST', address('media', file.name));
     sending.send(file);
   });
@@ -105,18 +108,42 @@ export async function pickMedia(need, choose, others = []) {
   const list = async () => {
     /** @type {{items: Media[]}} */
     const { items } = await ask('GET', 'media');
-    fill(grid, ...items.filter(need.suits).map(({ name, kind }) => h(
-      'div', 'tile',
-      h('button', { onclick: () => chosen(name) }, thumbnail(name), kind === 'video' && icon('play'), h('span', {}, baseName(name))),
-      name.startsWith('media/') && button(`Delete ${baseName(name)}`, () => discard(name, list), { icon: 'trash', kind: 'bare remove' }))));
+    fill(
+      grid,
+      ...items
+        .filter(need.suits)
+        .map(({ name, kind }) =>
+          h(
+            'div',
+            'tile',
+            h(
+              'button',
+              { onclick: () => chosen(name) },
+              thumbnail(name),
+              kind === 'video' && icon('play'),
+              h('span', {}, baseName(name)),
+            ),
+            name.startsWith('media/') &&
+              button(`Delete ${baseName(name)}`, () => discard(name, list), { icon: 'trash', kind: 'bare remove' }),
+          ),
+        ),
+    );
   };
   const dialog = openDialog(
-    need.title, 'library',
-    h('div', 'sources',
+    need.title,
+    'library',
+    h(
+      'div',
+      'sources',
       button('Upload a file', () => input.click(), { icon: 'upload', kind: 'large' }),
-      ...others.map(([label, name, act]) => button(label, () => [dialog.close(), act()], { icon: name, kind: 'large' }))),
-    input, grid,
-    h('p', 'note', `You can also drop files on the page, up to ${engine.uploadLimit / 2 ** 20} MB each.`));
+      ...others.map(([label, name, act]) =>
+        button(label, () => [dialog.close(), act()], { icon: name, kind: 'large' }),
+      ),
+    ),
+    input,
+    grid,
+    h('p', 'note', `You can also drop files on the page, up to ${engine.uploadLimit / 2 ** 20} MB each.`),
+  );
   acceptDrops(dialog, add);
   await list();
 }

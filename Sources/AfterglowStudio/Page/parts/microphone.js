@@ -4,16 +4,19 @@ const { AudioWorkletProcessor, registerProcessor } = /** @type {any} */ (globalT
 const run = new Float32Array(2048);
 let filled = 0;
 
-registerProcessor('microphone', class extends AudioWorkletProcessor {
-  /** @param {Float32Array[][]} inputs */
-  process([[samples = new Float32Array()]]) {
-    for (const sample of samples) {
-      run[filled] = sample;
-      filled = (filled + 1) % run.length;
-      if (!filled) this.port.postMessage(run);
+registerProcessor(
+  'microphone',
+  class extends AudioWorkletProcessor {
+    /** @param {Float32Array[][]} inputs */
+    process([[samples = new Float32Array()]]) {
+      for (const sample of samples) {
+        run[filled] = sample;
+        filled = (filled + 1) % run.length;
+        if (!filled) this.port.postMessage(run);
+      }
+      return true;
     }
-    return true;
-  }
-});
+  },
+);
 
 export {};

@@ -31,7 +31,8 @@ export async function listResults(tool) {
 function display(name) {
   const [src, format] = [address('file', name), formatOf(name)];
   if ([...stills, 'gif', 'svg'].includes(format)) return h('img', { src, alt: baseName(name) });
-  if (videos.includes(format)) return h('video', { src, controls: true, autoplay: true, loop: true, playsinline: true });
+  if (videos.includes(format))
+    return h('video', { src, controls: true, autoplay: true, loop: true, playsinline: true });
   return h('div', 'empty', icon('data'), h('p', {}, 'Waveform data, as peaks.js and wavesurfer.js read it.'));
 }
 
@@ -45,8 +46,10 @@ async function details(name) {
     ['Made', new Date(made * 1000).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })],
   ].filter(([, value]) => value);
   return section(
-    'Details', h('dl', {}, ...rows.flatMap(([label, value]) => [h('dt', {}, label), h('dd', {}, value)])),
-    command && copyable(command, 'Copy the command'));
+    'Details',
+    h('dl', {}, ...rows.flatMap(([label, value]) => [h('dt', {}, label), h('dd', {}, value)])),
+    command && copyable(command, 'Copy the command'),
+  );
 }
 
 /**
@@ -65,7 +68,10 @@ export async function review({ tool, accent, panels }, fresh) {
   const load = async (name) => {
     const place = Math.max(names.indexOf(current), 0);
     names = await listResults(tool);
-    fill(strip, ...names.map((each) => h('button', { 'aria-label': baseName(each), onclick: () => show(each) }, thumbnail(each))));
+    fill(
+      strip,
+      ...names.map((each) => h('button', { 'aria-label': baseName(each), onclick: () => show(each) }, thumbnail(each))),
+    );
     await show(name && names.includes(name) ? name : names[Math.min(place, names.length - 1)]);
   };
 
@@ -77,10 +83,18 @@ export async function review({ tool, accent, panels }, fresh) {
 
   /** @param {string} name */
   const formats = (name) => {
-    const others = ([stills, videos].find((kind) => kind.includes(formatOf(name))) || []).filter((other) => other !== formatOf(name));
+    const others = ([stills, videos].find((kind) => kind.includes(formatOf(name))) || []).filter(
+      (other) => other !== formatOf(name),
+    );
     /** @param {string} format */
     const convert = async (format) => load((await runExport(tool, { afterglow: 1, source: name }, format)) || name);
-    return others.length > 0 && section('Make a copy as', h('div', 'row', ...others.map((format) => button(format.toUpperCase(), () => convert(format)))));
+    return (
+      others.length > 0 &&
+      section(
+        'Make a copy as',
+        h('div', 'row', ...others.map((format) => button(format.toUpperCase(), () => convert(format)))),
+      )
+    );
   };
 
   /** @param {string} name */
@@ -91,11 +105,18 @@ export async function review({ tool, accent, panels }, fresh) {
       if (isFresh) dialog.close();
       return discard(name, changed);
     };
-    const save = { class: 'button primary', href: address('file', name), download: baseName(name), onclick: () => isFresh && dialog.close() };
+    const save = {
+      class: 'button primary',
+      href: address('file', name),
+      download: baseName(name),
+      onclick: () => isFresh && dialog.close(),
+    };
     return h(
-      'div', 'row decide',
+      'div',
+      'row decide',
       button(isFresh ? 'Retake' : 'Delete', remove, { icon: isFresh ? 'reset' : 'trash' }),
-      panels.includes('download') && h('a', save, icon('download'), isFresh ? 'Save' : 'Download'));
+      panels.includes('download') && h('a', save, icon('download'), isFresh ? 'Save' : 'Download'),
+    );
   };
 
   /** @param {string | undefined} name */
@@ -110,15 +131,19 @@ export async function review({ tool, accent, panels }, fresh) {
     }
     strip.children[index].scrollIntoView({ inline: 'nearest', block: 'nearest' });
     fill(
-      view, display(name),
+      view,
+      display(name),
       index > 0 && button('Newer', () => step(-1), { icon: 'left', kind: 'bare glass before' }),
-      index < names.length - 1 && button('Older', () => step(1), { icon: 'right', kind: 'bare glass after' }));
+      index < names.length - 1 && button('Older', () => step(1), { icon: 'right', kind: 'bare glass after' }),
+    );
     const facts = panels.includes('details') && (await details(name));
-    if (current === name) fill(side, h('h2', {}, baseName(name)), facts, panels.includes('formats') && formats(name), actions(name));
+    if (current === name)
+      fill(side, h('h2', {}, baseName(name)), facts, panels.includes('formats') && formats(name), actions(name));
   };
 
   dialog.addEventListener('keydown', ({ key, target }) => {
-    if (!(target instanceof HTMLVideoElement) && (key === 'ArrowLeft' || key === 'ArrowRight')) step(key === 'ArrowLeft' ? -1 : 1);
+    if (!(target instanceof HTMLVideoElement) && (key === 'ArrowLeft' || key === 'ArrowRight'))
+      step(key === 'ArrowLeft' ? -1 : 1);
   });
   dialog.addEventListener('close', () => document.dispatchEvent(new Event('results')));
   await load(fresh);

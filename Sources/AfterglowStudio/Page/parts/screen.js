@@ -27,15 +27,30 @@ export class Screen {
     this.actions = h('div', 'main');
     this.extra = h('div', 'extra');
     this.panel = h('aside', { class: 'panel', 'aria-label': 'Controls' });
-    this.latest = h('button', { class: 'latest', 'aria-label': 'Results', title: 'Results', onclick: () => review(reviewer) });
+    this.latest = h('button', {
+      class: 'latest',
+      'aria-label': 'Results',
+      title: 'Results',
+      onclick: () => review(reviewer),
+    });
     /** @type {() => {recipe: Recipe, format: string, camera?: boolean, note?: string}} What the command is to do. */
     this.order = () => ({ recipe: work.recipe, format: 'mp4' });
     this.element = h(
-      'main', `screen ${work.tool}`,
-      h('header', 'top', h('h1', {}, title), this.source,
+      'main',
+      `screen ${work.tool}`,
+      h(
+        'header',
+        'top',
+        h('h1', {}, title),
+        this.source,
         button('Command', () => this.showCommand(), { icon: 'command', kind: 'plain shy' }),
-        button('Reset', () => work.reset(), { icon: 'reset', kind: 'plain shy' })),
-      this.stage, this.transport, h('div', 'actions', this.latest, this.actions, this.extra), this.panel);
+        button('Reset', () => work.reset(), { icon: 'reset', kind: 'plain shy' }),
+      ),
+      this.stage,
+      this.transport,
+      h('div', 'actions', this.latest, this.actions, this.extra),
+      this.panel,
+    );
     work.listeners.push(() => this.refresh());
     document.addEventListener('results', () => this.showLatest(), { signal: this.closing.signal });
     this.onClose(() => dismiss('screen'));
@@ -58,8 +73,17 @@ export class Screen {
 
   async showCommand() {
     const { recipe, note = '', ...order } = this.order();
-    const { command } = await ask('POST', 'command', { tool: this.work.tool, recipe: JSON.stringify(recipe), ...order });
-    openDialog('The same, as a command', 'sheet wide', h('p', {}, `Run this on the computer that runs the studio. ${note}`), copyable(command, 'Copy'));
+    const { command } = await ask('POST', 'command', {
+      tool: this.work.tool,
+      recipe: JSON.stringify(recipe),
+      ...order,
+    });
+    openDialog(
+      'The same, as a command',
+      'sheet wide',
+      h('p', {}, `Run this on the computer that runs the studio. ${note}`),
+      copyable(command, 'Copy'),
+    );
   }
 
   /**

@@ -16,11 +16,19 @@ import { acceptDrops, addFiles, pickMedia } from './library.js';
 export function sourceButton(screen, need, { choose, devices, isCamera = () => false }) {
   const pick = () => pickMedia(need, choose, devices);
   let shown = '';
-  screen.source.append(bound(h('button', { class: 'button chip', title: 'Change the source', onclick: pick }), (element) => {
-    const name = isCamera() ? 'Camera' : baseName(screen.work.recipe.source.file);
-    if (name !== shown) fill(element, icon(isCamera() ? 'camera' : need.what === 'sound' ? 'waveform' : 'video'), h('span', {}, name), icon('down'));
-    shown = name;
-  }));
+  screen.source.append(
+    bound(h('button', { class: 'button chip', title: 'Change the source', onclick: pick }), (element) => {
+      const name = isCamera() ? 'Camera' : baseName(screen.work.recipe.source.file);
+      if (name !== shown)
+        fill(
+          element,
+          icon(isCamera() ? 'camera' : need.what === 'sound' ? 'waveform' : 'video'),
+          h('span', {}, name),
+          icon('down'),
+        );
+      shown = name;
+    }),
+  );
   acceptDrops(screen.element, async (files) => {
     const [name] = await addFiles(files, need);
     if (name) choose(name);

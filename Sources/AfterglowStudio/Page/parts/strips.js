@@ -20,7 +20,8 @@ export class Strips {
     this.query = { recipe: '', width: 0, height: 0 };
     /** @type {Animation[]} */
     this.animations = [];
-    for (const type of ['playing', 'pause', 'seeking', 'seeked', 'waiting', 'timeupdate']) audio.addEventListener(type, () => this.follow());
+    for (const type of ['playing', 'pause', 'seeking', 'seeked', 'waiting', 'timeupdate'])
+      audio.addEventListener(type, () => this.follow());
   }
 
   /** @param {string} recipe */
@@ -36,8 +37,11 @@ export class Strips {
     /** @param {number} edge */
     const snap = (edge) => `${Math.round(edge * devicePixelRatio) / devicePixelRatio - edge}px`;
     Object.assign(this.inner.style, {
-      width: `${width}px`, height: `${height}px`, gridTemplateColumns: `${layout.playhead}px 1fr`,
-      scale: String(1 / devicePixelRatio), translate: `${snap(box.left)} ${snap(box.top)}`,
+      width: `${width}px`,
+      height: `${height}px`,
+      gridTemplateColumns: `${layout.playhead}px 1fr`,
+      scale: String(1 / devicePixelRatio),
+      translate: `${snap(box.left)} ${snap(box.top)}`,
     });
     for (const animation of this.animations) animation.cancel();
     const steps = Math.max(layout.steps, 1);
@@ -45,7 +49,11 @@ export class Strips {
       const start = index ? 0 : layout.playhead;
       for (const tile of strip.children) tile.removeAttribute('data-tile');
       const keyframes = { transform: [start, start - steps].map((x) => `translateX(${x}px)`) };
-      return strip.animate(keyframes, { duration: (steps / layout.stepsPerSecond) * 1000, easing: `steps(${steps})`, fill: 'both' });
+      return strip.animate(keyframes, {
+        duration: (steps / layout.stepsPerSecond) * 1000,
+        easing: `steps(${steps})`,
+        fill: 'both',
+      });
     });
     this.follow();
   }
@@ -56,14 +64,18 @@ export class Strips {
     if (!layout) return;
     const time = (audio.currentTime + 1 / layout.stepsPerSecond - layout.firstStep) * 1000;
     const runs = !audio.paused && !audio.seeking && audio.readyState > 2 && audio.currentTime < layout.duration - 0.05;
-    const isAstray = this.animations.some((animation) => animation.playState !== 'running' || Math.abs(Number(animation.currentTime) - time) > 80);
+    const isAstray = this.animations.some(
+      (animation) => animation.playState !== 'running' || Math.abs(Number(animation.currentTime) - time) > 80,
+    );
     for (const animation of !runs || isAstray ? this.animations : []) {
       animation.pause();
       animation.currentTime = time;
       if (runs) animation.startTime = Number(document.timeline.currentTime) - time;
     }
     const column = clamp(audio.currentTime * layout.stepsPerSecond, 0, layout.steps);
-    const [first, last] = [-1, 1].map((side) => Math.floor((column + side * (layout.playhead + 600)) / layout.tileWidth));
+    const [first, last] = [-1, 1].map((side) =>
+      Math.floor((column + side * (layout.playhead + 600)) / layout.tileWidth),
+    );
     for (const { name, strip } of this.parts) this.lay(strip, name, first, last, layout.tileWidth);
   }
 
@@ -77,7 +89,13 @@ export class Strips {
         if (!tiles.every((each) => each.complete)) return;
         for (const each of tiles) if (!(Math.abs(Number(each.dataset.tile) - tile) < 8)) each.remove();
       };
-      const image = h('img', { alt: '', draggable: 'false', 'data-tile': tile, src: address('strip', name, { ...this.query, tile }), onload });
+      const image = h('img', {
+        alt: '',
+        draggable: 'false',
+        'data-tile': tile,
+        src: address('strip', name, { ...this.query, tile }),
+        onload,
+      });
       image.style.left = `${tile * tileWidth}px`;
       strip.append(image);
     }

@@ -21,7 +21,13 @@ export class Viewfinder {
     this.video = h('video', { autoplay: true, playsinline: true });
     const canvas = h('canvas');
     this.badges = h('div', 'badges');
-    this.picture = h('div', { class: 'picture loading', tabindex: 0, role: 'application' }, this.video, canvas, this.badges);
+    this.picture = h(
+      'div',
+      { class: 'picture loading', tabindex: 0, role: 'application' },
+      this.video,
+      canvas,
+      this.badges,
+    );
     this.live = new Live(work.tool, canvas);
     /** @type {{stop: () => void, hasSound: boolean} | undefined} */
     this.camera = undefined;
@@ -39,8 +45,13 @@ export class Viewfinder {
       for (const step of work.recipe.steps) Object.assign(step, { pick: undefined, object: undefined });
       work.changed();
     };
-    this.pick = sourceButton(screen, need, { choose, devices: [['Camera', 'camera', () => this.startCamera()]], isCamera: () => !!this.camera });
-    const sendRecipe = () => this.live.send('recipe', { text: JSON.stringify(work.recipe), view: JSON.stringify(view()) });
+    this.pick = sourceButton(screen, need, {
+      choose,
+      devices: [['Camera', 'camera', () => this.startCamera()]],
+      isCamera: () => !!this.camera,
+    });
+    const sendRecipe = () =>
+      this.live.send('recipe', { text: JSON.stringify(work.recipe), view: JSON.stringify(view()) });
     work.listeners.push(sendRecipe);
     screen.stage.append(this.picture);
     screen.onClose(() => [this.stopCamera(), this.live.close()]);
@@ -58,17 +69,34 @@ export class Viewfinder {
 
   addTransport() {
     const { live, screen } = this;
-    const play = button('Pause', () => live.send('pause', { isOn: !this.facts.isPaused }), { icon: 'pause', kind: 'plain bare' });
+    const play = button('Pause', () => live.send('pause', { isOn: !this.facts.isPaused }), {
+      icon: 'pause',
+      kind: 'plain bare',
+    });
     /** @type {HTMLInputElement} */
-    const scrubber = h('input', { type: 'range', step: 'any', 'aria-label': 'Time', oninput: () => live.send('seek', { time: Number(scrubber.value) }) });
-    const [track, time, timer] = [h('div', 'track', scrubber), h('output'), h('span', { class: 'badge recording', hidden: true })];
+    const scrubber = h('input', {
+      type: 'range',
+      step: 'any',
+      'aria-label': 'Time',
+      oninput: () => live.send('seek', { time: Number(scrubber.value) }),
+    });
+    const [track, time, timer] = [
+      h('div', 'track', scrubber),
+      h('output'),
+      h('span', { class: 'badge recording', hidden: true }),
+    ];
     fill(screen.transport, play, track, time).classList.add('idle');
     this.badges.append(timer);
     const flip = () => {
       this.facesUser = !this.facesUser;
       return this.startCamera();
     };
-    screen.source.append(bound(button('Switch camera', flip, { icon: 'swap', kind: 'plain bare' }), (element) => (element.hidden = !this.camera)));
+    screen.source.append(
+      bound(
+        button('Switch camera', flip, { icon: 'swap', kind: 'plain bare' }),
+        (element) => (element.hidden = !this.camera),
+      ),
+    );
     /** @type {(element: Element, text: string) => unknown} */
     const write = (element, text) => element.textContent === text || (element.textContent = text);
     live.on('picture', (facts) => {
@@ -76,14 +104,24 @@ export class Viewfinder {
         const label = facts.isPaused ? 'Play' : 'Pause';
         fill(set(play, { 'aria-label': label, title: label }), icon(facts.isPaused ? 'play' : 'pause'));
       }
-      if (String(facts.size) !== String(this.facts.size)) vary(this.picture, { aspect: facts.size[0] / facts.size[1] }).classList.toggle('upright', facts.size[0] < facts.size[1]);
+      if (String(facts.size) !== String(this.facts.size))
+        vary(this.picture, { aspect: facts.size[0] / facts.size[1] }).classList.toggle(
+          'upright',
+          facts.size[0] < facts.size[1],
+        );
       this.facts = facts;
       this.picture.classList.toggle('loading', false);
       screen.transport.classList.toggle('idle', !facts.duration);
       timer.hidden = !this.recordingSince;
       if (this.recordingSince) write(timer, clock((performance.now() - this.recordingSince) / 1000));
       // The scrubber need not move more than a few times a second.
-      if (!facts.duration || (Math.abs(Number(scrubber.value) - facts.time) < 0.1 && Number(scrubber.max) === facts.duration && !facts.isPaused)) return;
+      if (
+        !facts.duration ||
+        (Math.abs(Number(scrubber.value) - facts.time) < 0.1 &&
+          Number(scrubber.max) === facts.duration &&
+          !facts.isPaused)
+      )
+        return;
       scrubber.max = facts.duration;
       if (!scrubber.matches(':active')) scrubber.value = facts.time;
       vary(track, { to: Number(scrubber.value) / facts.duration });
@@ -94,7 +132,11 @@ export class Viewfinder {
   async startCamera() {
     this.stopCamera();
     const video = { width: 1280, height: 720, frameRate: 30, facingMode: this.facesUser ? 'user' : 'environment' };
-    const stream = await openDevice('camera', this.wantsSound ? [{ video, audio: true }, { video }] : [{ video }], this.pick);
+    const stream = await openDevice(
+      'camera',
+      this.wantsSound ? [{ video, audio: true }, { video }] : [{ video }],
+      this.pick,
+    );
     if (!stream) return;
     this.camera = { stop: sendCamera(stream, this.video, this.live), hasSound: stream.getAudioTracks().length > 0 };
     if (this.screen.closing.signal.aborted) return this.stopCamera();

@@ -17,7 +17,9 @@ export class CardContents {
   read(list) {
     /** @type {string[]} */
     const items = [].concat(this.work.step[list] || []);
-    return Object.fromEntries(items.map((item) => [item.slice(0, item.indexOf('=')), item.slice(item.indexOf('=') + 1)]));
+    return Object.fromEntries(
+      items.map((item) => [item.slice(0, item.indexOf('=')), item.slice(item.indexOf('=') + 1)]),
+    );
   }
 
   /** @type {(list: string, values: Record<string, string | undefined>) => void} */
@@ -53,7 +55,12 @@ export class CardContents {
   async moveTo(template) {
     /** @type {{items: Slot[]}} */
     const { items: slots } = await ask('GET', address('slots', template));
-    const photos = [...Object.entries(this.read('photo')).sort().map(([, name]) => name), ...this.spare];
+    const photos = [
+      ...Object.entries(this.read('photo'))
+        .sort()
+        .map(([, name]) => name),
+      ...this.spare,
+    ];
     const isSample = photos.every((name) => name.startsWith('samples/'));
     if (isSample) photos.push(...engine.photos.filter((name) => !photos.includes(name)));
     const tags = slots.filter((slot) => slot.kind === 'photo').map((slot) => slot.tag);
@@ -61,7 +68,10 @@ export class CardContents {
     this.spare = photos.slice(tags.length);
     this.work.recipe.source.file = template;
     Object.assign(this.work.step, { photo: undefined, text: undefined, place: undefined });
-    this.write('photo', Object.fromEntries(tags.map((tag, index) => [tag, photos[isSample ? index % photos.length : index]])));
+    this.write(
+      'photo',
+      Object.fromEntries(tags.map((tag, index) => [tag, photos[isSample ? index % photos.length : index]])),
+    );
     for (const { tag, kind, hint } of slots) {
       if (kind === 'text') this.write('text', { [tag]: tag in words ? words[tag] : (isSample && hint) || undefined });
     }

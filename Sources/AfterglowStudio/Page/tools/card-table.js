@@ -15,7 +15,12 @@ export class CardTable {
     const canvas = h('canvas');
     this.live = new Live('card', canvas);
     this.outlines = svg('svg', { viewBox: '0 0 1 1', preserveAspectRatio: 'none' });
-    this.picture = h('div', { class: 'picture loading', role: 'application', 'aria-label': 'Card' }, canvas, this.outlines);
+    this.picture = h(
+      'div',
+      { class: 'picture loading', role: 'application', 'aria-label': 'Card' },
+      canvas,
+      this.outlines,
+    );
     this.table = h('div', 'table', this.picture);
     /** @type {Slot[]} */
     this.slots = [];
@@ -26,21 +31,30 @@ export class CardTable {
     screen.stage.append(this.table);
     fill(
       screen.extra,
-      h('div', 'zoomer',
-        button('Zoom out', () => this.zoomBy(1 / 1.5), { icon: 'minus', kind: 'plain bare' }), this.level,
-        button('Zoom in', () => this.zoomBy(1.5), { icon: 'plus', kind: 'plain bare' })));
+      h(
+        'div',
+        'zoomer',
+        button('Zoom out', () => this.zoomBy(1 / 1.5), { icon: 'minus', kind: 'plain bare' }),
+        this.level,
+        button('Zoom in', () => this.zoomBy(1.5), { icon: 'plus', kind: 'plain bare' }),
+      ),
+    );
     const resizing = new ResizeObserver(() => this.zoomBy(1));
     resizing.observe(screen.stage);
     screen.onClose(() => [resizing.disconnect(), this.live.close()]);
     this.live.on('open', () => this.fit());
-    this.live.on('picture', ({ size }) => vary(this.picture, { aspect: size[0] / size[1] }).classList.remove('loading'));
+    this.live.on('picture', ({ size }) =>
+      vary(this.picture, { aspect: size[0] / size[1] }).classList.remove('loading'),
+    );
 
     /** @type {Slot | undefined} */
     let held;
     /** @param {PointerEvent} event */
     const swapTarget = (event) => {
       const slot = this.slotAt(event);
-      return held && held.zoom && slot && slot.kind === 'photo' && slot.tag !== held.tag && event.isPrimary ? slot.tag : '';
+      return held && held.zoom && slot && slot.kind === 'photo' && slot.tag !== held.tag && event.isPrimary
+        ? slot.tag
+        : '';
     };
     let isPinch = false;
     gestures(this.picture, {
@@ -67,23 +81,35 @@ export class CardTable {
 
   /** @param {Slot[]} slots Those of a new template. */
   outline(slots) {
-    fill(this.outlines, ...slots.map((slot) => svg('polygon', {
-      points: slot.outline.join(' '), class: slot.kind, 'data-tag': slot.tag, role: 'button', 'aria-label': slot.tag,
-      tabindex: slot.kind === 'photo' ? 0 : undefined,
-      onfocus: () => this.on.select(slot),
-      onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === 'Enter' && this.on.open(slot),
-    })));
+    fill(
+      this.outlines,
+      ...slots.map((slot) =>
+        svg('polygon', {
+          points: slot.outline.join(' '),
+          class: slot.kind,
+          'data-tag': slot.tag,
+          role: 'button',
+          'aria-label': slot.tag,
+          tabindex: slot.kind === 'photo' ? 0 : undefined,
+          onfocus: () => this.on.select(slot),
+          onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === 'Enter' && this.on.open(slot),
+        }),
+      ),
+    );
   }
 
   /** @param {{clientX: number, clientY: number}} event */
   slotAt({ clientX, clientY }) {
-    const [shape] = document.elementsFromPoint(clientX, clientY).filter((element) => element.parentNode === this.outlines);
+    const [shape] = document
+      .elementsFromPoint(clientX, clientY)
+      .filter((element) => element.parentNode === this.outlines);
     return shape && this.slots.find((slot) => slot.tag === shape.getAttribute('data-tag'));
   }
 
   /** @type {(role: string, tag: string) => void} */
   light(role, tag) {
-    for (const shape of this.outlines.children) set(shape, { [`data-${role}`]: shape.getAttribute('data-tag') === tag });
+    for (const shape of this.outlines.children)
+      set(shape, { [`data-${role}`]: shape.getAttribute('data-tag') === tag });
   }
 
   /**
@@ -92,7 +118,10 @@ export class CardTable {
    */
   zoomBy(factor) {
     const { table } = this;
-    const [x, y] = [(table.scrollLeft + table.clientWidth / 2) / table.scrollWidth, (table.scrollTop + table.clientHeight / 2) / table.scrollHeight];
+    const [x, y] = [
+      (table.scrollLeft + table.clientWidth / 2) / table.scrollWidth,
+      (table.scrollTop + table.clientHeight / 2) / table.scrollHeight,
+    ];
     this.zoom = clamp(this.zoom * factor, 1, 4);
     this.level.textContent = `${Math.round(this.zoom * 100)}%`;
     vary(this.picture, { zoom: this.zoom });
@@ -102,7 +131,9 @@ export class CardTable {
   }
 
   fit() {
-    const [width, height] = [this.table.offsetWidth, this.table.offsetHeight].map((side) => Math.round(side * this.zoom * devicePixelRatio));
+    const [width, height] = [this.table.offsetWidth, this.table.offsetHeight].map((side) =>
+      Math.round(side * this.zoom * devicePixelRatio),
+    );
     this.live.send('fit', { width, height });
   }
 }

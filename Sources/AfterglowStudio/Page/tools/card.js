@@ -46,10 +46,20 @@ export function cardTool(screen) {
       design = facts.design;
       table.outline(table.slots);
       table.selected = slotsOf('photo').map((slot) => slot.tag)[0] || '';
-      fill(fields, ...slotsOf('text').map(({ tag, text, hint }) => textField(titled(tag.replace(/(\d+)$/, ' $1')), {
-        get: () => ({ [tag]: text, ...contents.read('text') })[tag],
-        put: (words) => contents.setText(tag, words),
-      }, hint, 'textarea')));
+      fill(
+        fields,
+        ...slotsOf('text').map(({ tag, text, hint }) =>
+          textField(
+            titled(tag.replace(/(\d+)$/, ' $1')),
+            {
+              get: () => ({ [tag]: text, ...contents.read('text') })[tag],
+              put: (words) => contents.setText(tag, words),
+            },
+            hint,
+            'textarea',
+          ),
+        ),
+      );
     }
     screen.refresh();
   });
@@ -62,15 +72,24 @@ export function cardTool(screen) {
     const names = await addFiles(files, needs.picture);
     const photos = contents.read('photo');
     /** @param {Slot} slot */
-    const rank = ({ tag }) => (first && first.tag === tag ? 0 : !photos[tag] ? 1 : photos[tag].startsWith('samples/') ? 2 : 3);
+    const rank = ({ tag }) =>
+      first && first.tag === tag ? 0 : !photos[tag] ? 1 : photos[tag].startsWith('samples/') ? 2 : 3;
     const slots = slotsOf('photo').sort((a, b) => rank(a) - rank(b));
     contents.spare.unshift(...names.slice(slots.length));
     contents.setPhotos(Object.fromEntries(slots.slice(0, names.length).map(({ tag }, index) => [tag, names[index]])));
   };
   acceptDrops(screen.element, (files, event) => addPhotos(files, table.slotAt(event)));
   /** @type {HTMLInputElement} */
-  const input = h('input', { type: 'file', hidden: true, multiple: true, onchange: () => addPhotos(input.files || []).then(() => (input.value = '')) });
-  screen.source.append(button('Add photos', () => input.click(), { icon: 'plus', kind: 'chip' }), input);
+  const input = h('input', {
+    type: 'file',
+    hidden: true,
+    multiple: true,
+    onchange: () => addPhotos(input.files || []).then(() => (input.value = '')),
+  });
+  screen.source.append(
+    button('Add photos', () => input.click(), { icon: 'plus', kind: 'chip' }),
+    input,
+  );
 
   /** Has the card on show sucked away toward the button that was just pressed. */
   const genie = () => {
@@ -80,11 +99,15 @@ export function cardTool(screen) {
   };
   const template = {
     get: () => work.recipe.source.file,
-    put: async (/** @type {string} */ name) => name !== template.get() && [await contents.moveTo(name), genie(), work.changed()],
+    put: async (/** @type {string} */ name) =>
+      name !== template.get() && [await contents.moveTo(name), genie(), work.changed()],
   };
   const background = {
     get: () => work.step.background,
-    put: (/** @type {string} */ name) => [genie(), work.put({ background: name === background.get() ? undefined : name })],
+    put: (/** @type {string} */ name) => [
+      genie(),
+      work.put({ background: name === background.get() ? undefined : name }),
+    ],
   };
 
   /** @returns {Partial<Slot>} */
@@ -105,16 +128,45 @@ export function cardTool(screen) {
   };
   const photo = section(
     'Photo',
-    h('div', 'row', button('Replace', () => pickPhoto(table.selected), { icon: 'picture' }), button('Swap', swapWithNext, { icon: 'swap' })),
+    h(
+      'div',
+      'row',
+      button('Replace', () => pickPhoto(table.selected), { icon: 'picture' }),
+      button('Swap', swapWithNext, { icon: 'swap' }),
+    ),
     slider('Zoom', zoom, { range: [1, 5] }),
     slider('Turn', turn, { range: [-180, 180], step: 1, text: (degrees) => `${Math.round(degrees)}°` }),
-    h('p', 'note', 'Drag a photo to place it, or onto another to swap them.'));
+    h('p', 'note', 'Drag a photo to place it, or onto another to swap them.'),
+  );
   fill(
     screen.panel,
-    section('Template', choice('Template', template, engine.templates.map((name) =>
-      [name, titled(name), thumbnails.image(address('template', name))]), 'templates')),
-    section('Background', choice('Background', background, engine.backgrounds.map((name) =>
-      [name, titled(name), thumbnails.image(address('template', 'none', { background: name }))]), 'swatches grounds')),
-    section('Words', fields), bound(photo, () => (photo.hidden = !table.selected)));
-  fill(screen.actions, button('Export', () => screen.export(work.recipe, 'png'), { icon: 'download', kind: 'primary large' }));
+    section(
+      'Template',
+      choice(
+        'Template',
+        template,
+        engine.templates.map((name) => [name, titled(name), thumbnails.image(address('template', name))]),
+        'templates',
+      ),
+    ),
+    section(
+      'Background',
+      choice(
+        'Background',
+        background,
+        engine.backgrounds.map((name) => [
+          name,
+          titled(name),
+          thumbnails.image(address('template', 'none', { background: name })),
+        ]),
+        'swatches grounds',
+      ),
+    ),
+    section('Words', fields),
+    bound(photo, () => (photo.hidden = !table.selected)),
+  );
+  fill(
+    screen.actions,
+    button('Export', () => screen.export(work.recipe, 'png'), { icon: 'download', kind: 'primary large' }),
+  );
 }

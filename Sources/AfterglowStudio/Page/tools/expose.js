@@ -19,7 +19,11 @@ export function exposeTool(screen) {
 
   const word = h('span');
   const meter = h('span', { class: 'badge steadiness', role: 'meter', 'aria-label': 'Steadiness' }, h('i'), word);
-  const shutter = h('button', { class: 'shutter timed', 'aria-label': 'Start the exposure', onclick: () => finder.live.send('shutter') });
+  const shutter = h('button', {
+    class: 'shutter timed',
+    'aria-label': 'Start the exposure',
+    onclick: () => finder.live.send('shutter'),
+  });
   finder.badges.append(meter);
   let shownLevel = -1;
   finder.live.on('picture', ({ steadiness, progress }) => {
@@ -42,11 +46,28 @@ export function exposeTool(screen) {
   fill(
     screen.panel,
     section('Duration', dial('Duration', duration, [3, 5, 9])),
-    section('Mode', choice('Mode', work.setting('mode'), modes.map(([mode, name, effect]) =>
-      [mode, name, h('span', `mode ${mode}`, h('i'), h('span', {}, name, h('small', {}, effect)))]), 'options')),
+    section(
+      'Mode',
+      choice(
+        'Mode',
+        work.setting('mode'),
+        modes.map(([mode, name, effect]) => [
+          mode,
+          name,
+          h('span', `mode ${mode}`, h('i'), h('span', {}, name, h('small', {}, effect))),
+        ]),
+        'options',
+      ),
+    ),
     section(
       'Framing',
-      toggle('Crop the shaken edges', { help: crop.help, get: () => crop.get() === 'auto', put: (isOn) => crop.put(isOn ? 'auto' : 'none') }),
-      toggle('On a tripod', work.setting('tripod'))));
+      toggle('Crop the shaken edges', {
+        help: crop.help,
+        get: () => crop.get() === 'auto',
+        put: (isOn) => crop.put(isOn ? 'auto' : 'none'),
+      }),
+      toggle('On a tripod', work.setting('tripod')),
+    ),
+  );
   fill(screen.actions, shutter);
 }

@@ -64,7 +64,7 @@ export function keyTool(screen) {
     },
   });
 
-  const found = () => ((finder.facts.keys || [])[state.showsMatte ? 0 : work.index] || {});
+  const found = () => (finder.facts.keys || [])[state.showsMatte ? 0 : work.index] || {};
   let lastColor = '';
   live.on('picture', () => {
     const { problem = '', color = '' } = found();
@@ -88,27 +88,43 @@ export function keyTool(screen) {
   };
   const addKey = () => {
     state.isAdding = true;
-    notify('Tap what the second key should replace.', { topic: 'screen', stays: true, action: ['Cancel', () => (state.isAdding = false)] });
+    notify('Tap what the second key should replace.', {
+      topic: 'screen',
+      stays: true,
+      action: ['Cancel', () => (state.isAdding = false)],
+    });
   };
   const removeKey = () => {
     work.recipe.steps.splice(work.index, 1);
     work.index = 0;
     work.changed();
   };
-  const keys = choice('Key', { get: () => work.index, put: (index) => [(work.index = index), work.changed()] }, [[0, 'First key'], [1, 'Second key']]);
+  const keys = choice('Key', { get: () => work.index, put: (index) => [(work.index = index), work.changed()] }, [
+    [0, 'First key'],
+    [1, 'Second key'],
+  ]);
   /** @type {(element: HTMLElement, count: number) => HTMLElement} */
-  const withKeys = (element, count) => bound(element, () => (element.hidden = Math.min(work.recipe.steps.length, 2) !== count));
+  const withKeys = (element, count) =>
+    bound(element, () => (element.hidden = Math.min(work.recipe.steps.length, 2) !== count));
 
   /** @param {string | undefined} background */
   const setBackground = (background) => work.put({ background, ...unplaced });
-  const pickBackground = () => pickMedia(needs.footage, setBackground, [['Transparent', 'close', () => setBackground(undefined)]]);
-  const media = bound(h('button', { class: 'media', 'aria-label': 'Change the background', onclick: pickBackground }), (element) => {
-    const { background = '' } = work.step;
-    if (element.dataset.name === background) return;
-    element.dataset.name = background;
-    const name = background ? baseName(background) : 'Transparent';
-    fill(element, background.includes('/') ? thumbnail(background) : h('span', 'thumbnail'), h('span', {}, name, h('small', {}, 'Change')));
-  });
+  const pickBackground = () =>
+    pickMedia(needs.footage, setBackground, [['Transparent', 'close', () => setBackground(undefined)]]);
+  const media = bound(
+    h('button', { class: 'media', 'aria-label': 'Change the background', onclick: pickBackground }),
+    (element) => {
+      const { background = '' } = work.step;
+      if (element.dataset.name === background) return;
+      element.dataset.name = background;
+      const name = background ? baseName(background) : 'Transparent';
+      fill(
+        element,
+        background.includes('/') ? thumbnail(background) : h('span', 'thumbnail'),
+        h('span', {}, name, h('small', {}, 'Change')),
+      );
+    },
+  );
   acceptDrops(media, async (files) => (await addFiles(files, needs.footage)).slice(0, 1).forEach(setBackground));
 
   fill(
@@ -116,30 +132,56 @@ export function keyTool(screen) {
     withKeys(h('div', 'row', keys, button('Remove this key', removeKey, { icon: 'trash', kind: 'plain bare' })), 2),
     section(
       'Screen',
-      h('div', 'row',
+      h(
+        'div',
+        'row',
         colorWell('Screen color', { get: () => work.step.color || found().color || '', put: keyOnColor }),
-        choice('A tap picks', { get: () => state.picksObject, put: setPicking }, [[false, 'Color'], [true, 'Object']]),
-        bound(button('Auto', () => keyOn({}), { kind: 'fixed' }), (element) => (element.disabled = !work.step.color && !work.step.pick))),
+        choice('A tap picks', { get: () => state.picksObject, put: setPicking }, [
+          [false, 'Color'],
+          [true, 'Object'],
+        ]),
+        bound(
+          button('Auto', () => keyOn({}), { kind: 'fixed' }),
+          (element) => (element.disabled = !work.step.color && !work.step.pick),
+        ),
+      ),
       h('p', 'note', 'Tap the picture to pick what is removed.'),
       rangeSlider('Brightness', work.setting('value')),
       slider('Tolerance', work.setting('tolerance')),
       slider('Feather', work.setting('feather'), { range: [0, 20], step: 0.5, text: (pixels) => `${pixels} px` }),
       slider('Spill removal', work.setting('spill')),
-      toggle('Show the matte', { get: () => state.showsMatte, put: (isOn) => [(state.showsMatte = isOn), work.changed()] })),
+      toggle('Show the matte', {
+        get: () => state.showsMatte,
+        put: (isOn) => [(state.showsMatte = isOn), work.changed()],
+      }),
+    ),
     section(
-      'Background', media,
+      'Background',
+      media,
       slider('Size', work.setting('scale'), { range: [0.1, 4] }),
-      slider('Turn', work.setting('rotation'), { range: [-180, 180], step: 1, text: (degrees) => `${Math.round(degrees)}°` }),
-      h('p', 'note', 'Drag, pinch and twist the picture to place it.')),
-    withKeys(button('Add a second key', addKey, { icon: 'plus' }), 1));
+      slider('Turn', work.setting('rotation'), {
+        range: [-180, 180],
+        step: 1,
+        text: (degrees) => `${Math.round(degrees)}°`,
+      }),
+      h('p', 'note', 'Drag, pinch and twist the picture to place it.'),
+    ),
+    withKeys(button('Add a second key', addKey, { icon: 'plus' }), 1),
+  );
 
   const takeStill = () => {
     if (finder.camera) return live.send('shutter');
-    return screen.export({ ...shown(), source: { ...shown().source, at: isStill() ? undefined : round(finder.facts.time) } }, 'png');
+    return screen.export(
+      { ...shown(), source: { ...shown().source, at: isStill() ? undefined : round(finder.facts.time) } },
+      'png',
+    );
   };
   const record = () => {
     if (finder.camera) return live.send('record', { isOn: true });
-    return screen.export({ ...shown(), source: { ...shown().source, duration: isStill() ? 5 : undefined } }, videoFormat());
+    return screen.export(
+      { ...shown(), source: { ...shown().source, duration: isStill() ? 5 : undefined } },
+      videoFormat(),
+    );
   };
   fill(screen.actions, finder.recordButton(record));
   fill(screen.extra, button('Take a still', takeStill, { icon: 'camera', kind: 'bare round' }));

@@ -20,20 +20,28 @@ function liveSections(screen, { live, badges }) {
   const share = (isOn) => [live.send('share', { isOn }), update({ isShared: isOn })];
   const comments = h('ul', { class: 'comments', 'aria-label': 'Comments', 'aria-live': 'polite' });
   live.on('reaction', ({ event }) => {
-    if (event.type === 'comment') fill(comments, h('li', {}, h('b', {}, event.name), event.text), ...[...comments.children].slice(0, 19));
+    if (event.type === 'comment')
+      fill(comments, h('li', {}, h('b', {}, event.name), event.text), ...[...comments.children].slice(0, 19));
   });
   live.on('picture', ({ viewers, isShared, mark }) => {
     if (mark === live.mark && (viewers !== state.viewers || isShared !== state.isShared)) update({ viewers, isShared });
   });
   live.on('stream', ({ isOn }) => [dismiss('stream'), update({ isStreaming: isOn })]);
   live.on('close', () => update({ isShared: false, isStreaming: false }));
-  badges.append(bound(h('span', 'badge on-air'), (badge) => {
-    badge.hidden = !state.isShared && !state.isStreaming;
-    badge.textContent = state.isShared ? `Live · ${state.viewers} watching` : 'Live';
-  }));
+  badges.append(
+    bound(h('span', 'badge on-air'), (badge) => {
+      badge.hidden = !state.isShared && !state.isStreaming;
+      badge.textContent = state.isShared ? `Live · ${state.viewers} watching` : 'Live';
+    }),
+  );
 
   // The address holds a key, so it is masked, and goes into no recipe and no storage.
-  const address = h('input', { type: 'password', autocomplete: 'off', placeholder: 'rtmp://server/app/key', 'aria-label': 'Stream address' });
+  const address = h('input', {
+    type: 'password',
+    autocomplete: 'off',
+    placeholder: 'rtmp://server/app/key',
+    'aria-label': 'Stream address',
+  });
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
@@ -45,13 +53,30 @@ function liveSections(screen, { live, badges }) {
   const link = new URL(`../${engine.viewerToken}/`, location.href).href;
   return [
     section(
-      'Viewers', toggle('Go live', { get: () => state.isShared, put: share }),
-      bound(h('div', 'stack', copyable(link, 'Copy the viewers’ link'), comments), (element) => (element.hidden = !state.isShared)),
-      h('p', 'note', `Those with the link can watch, and send hearts and comments.${isLocal ? ' For other devices, start the studio with --listen.' : ''}`)),
-    section('Stream', h('form', { class: 'row', onsubmit }, address, bound(h('button', 'button fixed'), (element) => {
-      element.textContent = state.isStreaming ? 'Stop' : 'Send';
-      address.disabled = state.isStreaming;
-    }))),
+      'Viewers',
+      toggle('Go live', { get: () => state.isShared, put: share }),
+      bound(
+        h('div', 'stack', copyable(link, 'Copy the viewers’ link'), comments),
+        (element) => (element.hidden = !state.isShared),
+      ),
+      h(
+        'p',
+        'note',
+        `Those with the link can watch, and send hearts and comments.${isLocal ? ' For other devices, start the studio with --listen.' : ''}`,
+      ),
+    ),
+    section(
+      'Stream',
+      h(
+        'form',
+        { class: 'row', onsubmit },
+        address,
+        bound(h('button', 'button fixed'), (element) => {
+          element.textContent = state.isStreaming ? 'Stop' : 'Send';
+          address.disabled = state.isStreaming;
+        }),
+      ),
+    ),
   ];
 }
 
@@ -61,7 +86,8 @@ export function sketchTool(screen) {
   const finder = new Viewfinder(screen, needs.footage);
   const { live, picture } = finder;
   const [color, radius, ink] = ['color', 'radius', 'ink'].map((name) => work.setting(name));
-  const note = 'It needs a file of strokes. Recording over a file writes one, and the reviewer then shows the exact command.';
+  const note =
+    'It needs a file of strokes. Recording over a file writes one, and the reviewer then shows the exact command.';
   screen.order = () => ({ recipe: work.recipe, format: 'mp4', camera: !!finder.camera, note });
   let isDropping = false;
   let strokeCount = 0;
@@ -76,7 +102,13 @@ export function sketchTool(screen) {
     const pressure = event.pointerType === 'pen' ? round(Math.min(event.pressure * 1.5, 1), 2) : undefined;
     return { t: event.timeStamp / 1000, x: round(clamp(x, -1, 2)), y: round(clamp(y, -1, 2)), pressure };
   };
-  const pen = () => ({ type: 'down', stroke: ++strokeCount, color: color.get(), radius: Number(radius.get()), ink: ink.get() });
+  const pen = () => ({
+    type: 'down',
+    stroke: ++strokeCount,
+    color: color.get(),
+    radius: Number(radius.get()),
+    ink: ink.get(),
+  });
   /** @param {boolean} isOn */
   const setDropping = (isOn) => {
     isDropping = isOn;
@@ -110,7 +142,9 @@ export function sketchTool(screen) {
       strokes.delete(pointerId);
     },
     onkeydown: (/** @type {KeyboardEvent} */ event) => {
-      const by = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], ' ': [0, 0] }[event.key];
+      const by = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], ' ': [0, 0] }[
+        event.key
+      ];
       if (!by) return;
       event.preventDefault();
       picture.classList.add('used');
@@ -130,13 +164,31 @@ export function sketchTool(screen) {
     screen.panel,
     section(
       'Ink',
-      h('div', 'row spread',
-        choice('Color', color, engine.inks.map(([name, paint]) => [paint, titled(name), swatch(paint)]), 'swatches'),
-        bound(dropper, () => set(dropper, { 'aria-pressed': isDropping })), colorWell('Any color', color)),
+      h(
+        'div',
+        'row spread',
+        choice(
+          'Color',
+          color,
+          engine.inks.map(([name, paint]) => [paint, titled(name), swatch(paint)]),
+          'swatches',
+        ),
+        bound(dropper, () => set(dropper, { 'aria-pressed': isDropping })),
+        colorWell('Any color', color),
+      ),
       slider('Width', radius, { range: [0.004, 0.05], step: 0.001, text: (share) => String(Math.round(share * 1000)) }),
-      choice('How long ink stays', ink, [['fade', 'Fades'], ['hold', 'Holds'], ['stay', 'Stays']]),
-      button('Clear the ink', () => send([{ type: 'clear' }]), { icon: 'trash' })),
-    ...liveSections(screen, finder));
+      choice('How long ink stays', ink, [
+        ['fade', 'Fades'],
+        ['hold', 'Holds'],
+        ['stay', 'Stays'],
+      ]),
+      button('Clear the ink', () => send([{ type: 'clear' }]), { icon: 'trash' }),
+    ),
+    ...liveSections(screen, finder),
+  );
   fill(screen.actions, finder.recordButton());
-  fill(screen.extra, button('Take a still', () => live.send('shutter'), { icon: 'camera', kind: 'bare round' }));
+  fill(
+    screen.extra,
+    button('Take a still', () => live.send('shutter'), { icon: 'camera', kind: 'bare round' }),
+  );
 }

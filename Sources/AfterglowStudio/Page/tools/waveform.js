@@ -25,8 +25,16 @@ async function recordSound(choose, instead) {
   };
   recorder.start();
   const dialog = openDialog(
-    'Recording', 'sheet', h('div', 'emblem pulsing', icon('microphone')), h('p', {}, 'The microphone is on.'),
-    h('div', 'row', button('Stop recording', () => dialog.close(), { kind: 'primary' })));
+    'Recording',
+    'sheet',
+    h('div', 'emblem pulsing', icon('microphone')),
+    h('p', {}, 'The microphone is on.'),
+    h(
+      'div',
+      'row',
+      button('Stop recording', () => dialog.close(), { kind: 'primary' }),
+    ),
+  );
   dialog.addEventListener('close', () => recorder.stop());
 }
 
@@ -38,8 +46,11 @@ export function waveformTool(screen) {
   const [ground, cover] = [h('img', { class: 'ground', alt: '' }), h('img', { class: 'cover', alt: '' })];
   const [title, elapsed, total] = [h('h2'), h('b'), h('span')];
   const seeker = h(
-    'div', { class: 'seeker', role: 'slider', tabindex: 0, 'aria-label': 'Time', 'aria-valuemin': 0 },
-    strips.element, h('div', 'times', elapsed, total));
+    'div',
+    { class: 'seeker', role: 'slider', tabindex: 0, 'aria-label': 'Time', 'aria-valuemin': 0 },
+    strips.element,
+    h('div', 'times', elapsed, total),
+  );
   const player = h('div', 'player', ground, h('div', 'heading', cover, title), seeker, audio);
   screen.stage.append(player);
   screen.order = () => ({ recipe: work.recipe, format: 'mp4' });
@@ -51,12 +62,19 @@ export function waveformTool(screen) {
     work.put({ title: baseName(file).replace(/\.\w+$/, ''), cover: isSample ? undefined : work.step.cover });
   };
   /** @type {() => unknown} */
-  const pick = sourceButton(screen, needs.sound, { choose, devices: [['Microphone', 'microphone', () => recordSound(choose, pick)]] });
+  const pick = sourceButton(screen, needs.sound, {
+    choose,
+    devices: [['Microphone', 'microphone', () => recordSound(choose, pick)]],
+  });
 
   const duration = () => (strips.layout ? strips.layout.duration : 0);
   const showTime = () => {
     [elapsed.textContent, total.textContent] = [clock(audio.currentTime), clock(duration())];
-    set(seeker, { 'aria-valuemax': duration(), 'aria-valuenow': audio.currentTime.toFixed(1), 'aria-valuetext': clock(audio.currentTime) });
+    set(seeker, {
+      'aria-valuemax': duration(),
+      'aria-valuenow': audio.currentTime.toFixed(1),
+      'aria-valuetext': clock(audio.currentTime),
+    });
   };
   let [file, look, isBusy, isBehind] = ['', '', false, false];
   /** Saves the work and redraws the strips. Changes that come meanwhile are taken up together afterwards. */
@@ -78,7 +96,10 @@ export function waveformTool(screen) {
     }
   };
   /** The recipe without what only the player's video has. */
-  const plain = () => ({ ...work.recipe, steps: [{ ...work.step, title: undefined, cover: undefined, shape: undefined }] });
+  const plain = () => ({
+    ...work.recipe,
+    steps: [{ ...work.step, title: undefined, cover: undefined, shape: undefined }],
+  });
   work.listeners.push(update);
   const resizing = new ResizeObserver(update);
   resizing.observe(seeker);
@@ -94,19 +115,32 @@ export function waveformTool(screen) {
 
   const togglePlay = () => (audio.paused ? audio.play().catch(() => {}) : audio.pause());
   const play = h('button', { class: 'shutter play', onclick: togglePlay });
-  const showState = () => fill(set(play, { 'aria-label': audio.paused ? 'Play' : 'Pause' }), icon(audio.paused ? 'play' : 'pause'));
+  const showState = () =>
+    fill(set(play, { 'aria-label': audio.paused ? 'Play' : 'Pause' }), icon(audio.paused ? 'play' : 'pause'));
   const onerror = () => {
-    if (audio.src.includes('?convert')) notify('This browser cannot play the sound. It can still be exported.', { kind: 'error' });
+    if (audio.src.includes('?convert'))
+      notify('This browser cannot play the sound. It can still be exported.', { kind: 'error' });
     else audio.src = address('sound', file, { convert: 1 });
   };
-  set(audio, { onplay: showState, onpause: showState, onemptied: showState, ontimeupdate: showTime, onseeking: showTime, onerror });
+  set(audio, {
+    onplay: showState,
+    onpause: showState,
+    onemptied: showState,
+    ontimeupdate: showTime,
+    onseeking: showTime,
+    onerror,
+  });
   let resumes = false;
   gestures(seeker, {
     tap: togglePlay,
     move: ({ x }, event) => {
       const isKey = event instanceof KeyboardEvent;
       if (event instanceof PointerEvent && !audio.paused) [resumes] = [true, audio.pause()];
-      const seconds = isKey ? Math.sign(x) * 5 : strips.layout ? (-x * strips.query.width) / strips.layout.stepsPerSecond : 0;
+      const seconds = isKey
+        ? Math.sign(x) * 5
+        : strips.layout
+          ? (-x * strips.query.width) / strips.layout.stepsPerSecond
+          : 0;
       audio.currentTime = clamp(audio.currentTime + seconds, 0, duration());
     },
     end: () => ([resumes] = [false, resumes && togglePlay()]),
@@ -114,25 +148,52 @@ export function waveformTool(screen) {
   fill(screen.actions, showState());
 
   const paints = [
-    [engine.settings.waveform.color.initial, 'Ember'], ['#7df9ff,#3d7bff', 'Ocean'], ['#d7ff6b,#19c98b', 'Lime'],
-    ['#ffa8f0,#8b5cf6', 'Orchid'], ['#ffffff,#ffd9a0', 'Pearl'],
+    [engine.settings.waveform.color.initial, 'Ember'],
+    ['#7df9ff,#3d7bff', 'Ocean'],
+    ['#d7ff6b,#19c98b', 'Lime'],
+    ['#ffa8f0,#8b5cf6', 'Orchid'],
+    ['#ffffff,#ffd9a0', 'Pearl'],
   ];
-  const pickCover = () => pickMedia(needs.picture, (name) => work.put({ cover: name }), [['No cover', 'close', () => work.put({ cover: undefined })]]);
+  const pickCover = () =>
+    pickMedia(needs.picture, (name) => work.put({ cover: name }), [
+      ['No cover', 'close', () => work.put({ cover: undefined })],
+    ]);
   const bare = () => ({ ...work.recipe, steps: [{ step: 'waveform' }] });
   fill(
     screen.panel,
     section(
       'Look',
-      choice('Color', work.setting('color'), paints.map(([paint, name]) => [paint, name, swatch(`linear-gradient(${paint})`)]), 'swatches'),
-      choice('Figure', work.setting('style'), [['bars', 'Bars'], ['outline', 'Outline']]),
-      slider('Reflection', work.setting('reflection'), { step: 0.05 })),
+      choice(
+        'Color',
+        work.setting('color'),
+        paints.map(([paint, name]) => [paint, name, swatch(`linear-gradient(${paint})`)]),
+        'swatches',
+      ),
+      choice('Figure', work.setting('style'), [
+        ['bars', 'Bars'],
+        ['outline', 'Outline'],
+      ]),
+      slider('Reflection', work.setting('reflection'), { step: 0.05 }),
+    ),
     section(
-      'Video', textField('Title', work.setting('title')), button('Choose a cover', pickCover, { icon: 'picture' }),
-      choice('Shape', work.setting('shape'), [['wide', 'Wide'], ['square', 'Square'], ['tall', 'Tall']])),
+      'Video',
+      textField('Title', work.setting('title')),
+      button('Choose a cover', pickCover, { icon: 'picture' }),
+      choice('Shape', work.setting('shape'), [
+        ['wide', 'Wide'],
+        ['square', 'Square'],
+        ['tall', 'Tall'],
+      ]),
+    ),
     section(
       'Export',
       button('Video', () => screen.export(work.recipe, 'mp4'), { icon: 'video', kind: 'primary' }),
-      h('div', 'row',
+      h(
+        'div',
+        'row',
         button('Picture', () => screen.export(plain(), 'png'), { icon: 'picture' }),
-        button('Data', () => screen.export(bare(), 'json'), { icon: 'data' }))));
+        button('Data', () => screen.export(bare(), 'json'), { icon: 'data' }),
+      ),
+    ),
+  );
 }
