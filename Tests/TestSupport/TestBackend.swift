@@ -1,6 +1,7 @@
 @_exported import AfterglowCPU
 @_exported import AfterglowCore
 @_exported import AfterglowVulkan
+import Glibc
 
 /// A back end for a test to run on: `@Test(arguments: TestBackend.all)`.
 public struct TestBackend: Sendable, CustomStringConvertible {
@@ -8,8 +9,8 @@ public struct TestBackend: Sendable, CustomStringConvertible {
     /// The machine's best Vulkan device, which in CI is Mesa's software one. A word from the validation layers is thrown.
     public static let gpu = TestBackend("gpu") { try VulkanBackend(validates: true) }
 
-    /// One of each kind. Every test of pixels runs on these.
-    public static let all = [cpu, gpu]
+    /// One of each kind. Every test of pixels runs on these. `scripts/sanitize` leaves out the GPU.
+    public static let all = getenv("AFTERGLOW_TEST_WITHOUT_GPU") == nil ? [cpu, gpu] : [cpu]
 
     /// Those, and the CPU held to narrower instructions, for the tests of code generation.
     public static let everyVariant =
