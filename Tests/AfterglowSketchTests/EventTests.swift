@@ -8,6 +8,7 @@ import Testing
         let style = SketchEvent.Style(color: Color(hex: 0x40c0ff), radius: 0.02)
         let event = SketchEvent(at: 0.5, .down(stroke: 1, at: Point(x: 0.1, y: 0.5), style: style))
         #expect(try SketchMessage(json: Self.down.utf8) == .event(event))
+        #expect(try SketchMessage(json: Self.down.uppercased().utf8) == .event(event))
     }
 
     @Test(arguments: [

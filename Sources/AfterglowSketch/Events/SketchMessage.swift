@@ -8,12 +8,23 @@ public enum SketchMessage: Hashable, Sendable {
     case sync(time: Double, ping: Double?, received: Double?)
 
     private static let decoder = JSONDecoder()
+    /// Slower, and so used only for lines with capitals.
+    private static let caselessDecoder = {
+        let decoder = JSONDecoder()
+        decoder.keyDecodingStrategy = .custom { path in
+            let typed = path[path.count - 1]
+            return Line.Key(rawValue: typed.stringValue.lowercased()) ?? typed
+        }
+        return decoder
+    }()
     private static let types = ["down", "move", "up", "pick", "clear", "heart", "comment", "sync"]
 
-    /// Parses a line. Keys that it does not know are ignored. An error's name is the key at fault, or empty.
+    /// Parses a line. Keys may have any letter case, and those that it does not know are ignored. An error's name is
+    /// the key at fault, or empty.
     public init(json: some Collection<UInt8>) throws(SettingError) {
         do {
-            self = try Self.decoder.decode(Line.self, from: Data(json)).message
+            let hasCapitals = json.contains { $0 >= UInt8(ascii: "A") && $0 <= UInt8(ascii: "Z") }
+            self = try (hasCapitals ? Self.caselessDecoder : Self.decoder).decode(Line.self, from: Data(json)).message
         } catch let fault as SettingError {
             throw fault
         } catch {
