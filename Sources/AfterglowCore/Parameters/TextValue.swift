@@ -114,6 +114,7 @@ extension Region: TextValue {
     public init?(text: String) {
         guard let n: [Int] = text.values(separatedBy: ","), n.count == 4, n[2] > 0, n[3] > 0 else { return nil }
         self.init(x: n[0], y: n[1], width: n[2], height: n[3])
+        guard [minX, minY, width, height] == n else { return nil }
     }
 }
 
