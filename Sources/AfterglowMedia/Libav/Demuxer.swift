@@ -8,6 +8,10 @@ final class Demuxer: @unchecked Sendable {
 
     /// The most bytes that wait for their stream's reader, in a file whose streams are far apart.
     private static let queueLimit = 512 << 20
+    /// What demuxers log, and tell in no other way, when they pass over a damaged stretch.
+    private static let wordsOfLoss = [
+        "ogg": "CRC mismatch", "flv": "Packet mismatch", "gif": "invalid block label", "asf": "ff asf",
+    ]
 
     let name: String
     let context: UnsafeMutablePointer<AVFormatContext>
@@ -22,6 +26,7 @@ final class Demuxer: @unchecked Sendable {
     /// Whether it is a camera or a stream, whose faults are lived with.
     var isLive = false
     private let watchdog: Watchdog?
+    private lazy var wordsOfLoss = isLive ? nil : Self.wordsOfLoss[formatName]
     private var clock = UnbrokenClock()
     /// A fault in a transport stream, which is forgiven if it turns out to be a joint between two recordings.
     private var suspicion: (error: AfterglowError, packetsLeft: Int)?
@@ -33,9 +38,16 @@ final class Demuxer: @unchecked Sendable {
         var found = format.flatMap { av_find_input_format($0) }
         // With no name to go by, only the content counts. The name is a last resort.
         if found == nil { av_probe_input_buffer2(input.context, &found, "", nil, 0, 0) }
+        if let found, ["hls", "concat"].contains(String(cString: found.pointee.name)) {
+            try ListFile.check(source.name)
+        }
+        // A playlist with no end mark is read from its start, and until it has stopped growing.
         try self.init(
             name: source.name, url: "file:" + source.name, input: input, format: found,
-            options: ["protocol_whitelist": "file", "pattern_type": "none"])
+            options: [
+                "protocol_whitelist": "file", "pattern_type": "none", "live_start_index": "0",
+                "m3u8_hold_counters": "3",
+            ])
     }
 
     init(
@@ -175,6 +187,9 @@ final class Demuxer: @unchecked Sendable {
         let packet = try Packet()
         let status = av_read_frame(context, packet.pointer)
         if let error = input?.error { throw error }
+        if let wordsOfLoss, let complaint = Libav.complaint(of: context), complaint.hasPrefix(wordsOfLoss) {
+            throw damage(complaint)
+        }
         if status == av_error_eof {
             try checkEnd()
             return nil
@@ -217,6 +232,7 @@ final class Demuxer: @unchecked Sendable {
                 throw damage("its header lists more frames than it holds")
             }
         }
+        if let input, Framing.isCut(input.source, format: formatName) { throw damage("its end is missing") }
     }
 
     private func damage(_ cause: String) -> AfterglowError {

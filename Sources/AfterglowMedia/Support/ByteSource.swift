@@ -7,6 +7,7 @@ final class ByteSource {
     let name: String
     let descriptor: Int32
     let isSeekable: Bool
+    private let firstByteCount: Int
     private(set) var position = 0
     /// What was taken from a pipe by `peek` and not yet read.
     private var ahead: ArraySlice<UInt8> = []
@@ -20,6 +21,7 @@ final class ByteSource {
         fstat(descriptor, &status)
         self.descriptor = descriptor
         isSeekable = status.st_mode & S_IFMT == S_IFREG
+        firstByteCount = Int(status.st_size)
         guard status.st_mode & S_IFMT != S_IFDIR else { throw AfterglowError("\(name): this is a folder, not a file") }
         guard isatty(descriptor) == 0 else { throw AfterglowError("\(name): this is a terminal. Pipe a video in.") }
         widenPipe(descriptor)
@@ -50,6 +52,13 @@ final class ByteSource {
         return bytes
     }
 
+    /// Up to `count` bytes from anywhere in a file; none if they cannot be had.
+    func bytes(at offset: Int, count: Int) -> [UInt8] {
+        [UInt8](unsafeUninitializedCapacity: count) {
+            $1 = max(pread(descriptor, $0.baseAddress, count, off_t(offset)), 0)
+        }
+    }
+
     /// Reads what is there, waiting only for the first byte. Returns 0 at the end.
     func read(into buffer: UnsafeMutableRawBufferPointer) throws -> Int {
         var count = min(ahead.count, buffer.count)
@@ -64,6 +73,9 @@ final class ByteSource {
                     : Glibc.read(descriptor, buffer.baseAddress, buffer.count)
             } while count < 0 && errno == EINTR
             guard count >= 0 else { throw AfterglowError.system("cannot read", name) }
+            guard count > 0 || byteCount ?? .max >= firstByteCount else {
+                throw AfterglowError("\(name): the file became shorter while it was read. Try again once it is whole.")
+            }
         }
         position += count
         return count
