@@ -16,7 +16,7 @@ enum Signals {
         signal(SIGXFSZ, SIG_IGN)
         var set = sigset_t()
         sigemptyset(&set)
-        for number in [SIGINT, SIGTERM, SIGHUP] {
+        for number in [SIGINT, SIGTERM, SIGHUP, SIGXCPU] {
             // One that is ignored, as under nohup, stays so.
             let before = signal(number, SIG_IGN)
             guard before == nil else { continue }

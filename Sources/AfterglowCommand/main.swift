@@ -3,8 +3,11 @@ import Glibc
 
 /// Runs one command line, and returns the exit status: 0 for success, 1 for a failure, 2 for bad usage.
 func run(_ words: [String]) -> Int32 {
+    let words = words.count > 1 && words[0] == "help" && words[1] != "help" ? [words[1], "--help"] : words
     var helpCommand = "afterglow --help"
     do {
+        try Surroundings.check()
+        Signals.install()
         guard let name = words.first else {
             Console.say(Help.overview)
             return 2
@@ -12,7 +15,6 @@ func run(_ words: [String]) -> Int32 {
         if name == "--version" {
             try Console.answer("afterglow \(afterglowVersion)")
         } else if ["--help", "-h", "help"].contains(name) {
-            if words.count > 1, name == "help", words[1] != "help" { return run([words[1], "--help"]) }
             try Console.answer(Help.overview)
         } else {
             guard let command = allCommands.first(where: { $0.name == name }) else {
@@ -44,6 +46,5 @@ func run(_ words: [String]) -> Int32 {
 
 // libvips would spend 15 ms on loading its plug-ins. With its home elsewhere, only the one that a file needs is loaded.
 setenv("VIPSHOME", "/nonexistent", 0)
-Signals.install()
 // Every output is closed by now. Skipping the libraries' exit handlers saves time, and cannot race a reader thread.
 _exit(run(Array(CommandLine.arguments.dropFirst())))

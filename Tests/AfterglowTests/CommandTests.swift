@@ -48,10 +48,11 @@ import Testing
     @Test func aSignalLeavesNoDraft() throws {
         let outcome = try scratch.attempt(
             """
-            mkfifo in; afterglow convert in -o b.mp4 & exec 3> in; ffmpeg -v error -i a.mp4 -f yuv4mpegpipe - >&3
-            ls -A | grep -c part; kill $!; wait $!
+            mkfifo in; afterglow convert in -o b%d.png & exec 3> in; ffmpeg -v error -i a.mp4 -f yuv4mpegpipe - >&3
+            until ls -A | grep part; do sleep 0.1; done
+            kill $!; wait $!
             """)
-        #expect(outcome.text == "1\n" && outcome.status == 143)
+        #expect(outcome.status == 143)
         #expect(scratch.names == ["a.mp4", "in"])
     }
 

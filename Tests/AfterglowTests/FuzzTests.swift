@@ -70,7 +70,11 @@ import Testing
             _ = try Recipe(TextFile(name: "r", text: sample))
             return sample.utf8
         }
-        try Fuzzer.run(100, on: samples) { bytes in
+        let examples = URL(filePath: #filePath + "/../../../examples").standardized
+        let shipped = try FileManager.default.contentsOfDirectory(atPath: examples.path).sorted()
+            .filter { $0.hasSuffix(".json") }
+            .map { try String(contentsOf: examples.appending(path: $0), encoding: .utf8).utf8 }
+        try Fuzzer.run(150, on: samples + shipped) { bytes in
             guard let recipe = accepted(from: "r", { try Recipe(TextFile(name: "r", text: text(bytes))) }) else {
                 return
             }

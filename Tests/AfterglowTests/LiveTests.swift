@@ -96,7 +96,7 @@ import Testing
         try scratch.run(
             """
             . live.sh; set -m; afterglow convert a.mp4 --live -o kept.mp4 & recorder=$!
-            await 'test -s .afterglow-*.part || test -e .afterglow-*.part'; sleep 2; kill -INT $recorder $recorder; wait $recorder
+            await 'ls -l /proc/$recorder/fd | grep -E "deleted|part$"'; sleep 2; kill -INT $recorder $recorder; wait $recorder
             """)
         let (times, sound) = (try frameTimes(of: "kept.mp4"), try sound(of: "kept.mp4"))
         #expect((1..<500).contains(times.count) && abs(times[times.count - 1] + 0.1 - sound.seconds) < 0.2)

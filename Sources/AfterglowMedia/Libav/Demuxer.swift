@@ -232,7 +232,7 @@ final class Demuxer: @unchecked Sendable {
                 throw damage("its header lists more frames than it holds")
             }
         }
-        if let input, Framing.isCut(input.source, format: formatName) { throw damage("its end is missing") }
+        if let input, Framing.isCut(input.source, format: formatName) { throw damage("a part of it is missing") }
     }
 
     private func damage(_ cause: String) -> AfterglowError {

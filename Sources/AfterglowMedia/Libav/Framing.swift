@@ -70,12 +70,14 @@ struct Framing {
     }
 
     private mutating func endOfPages() -> Int {
-        var offset = 0
+        var (offset, hasEnded) = (0, true)
         while has("OggS", at: offset) {
             let count = byte(at: offset + 26)
+            hasEnded = byte(at: offset + 5) & 4 != 0
             offset += 27 + count + (0..<count).reduce(0) { $0 + byte(at: offset + 27 + $1) }
         }
-        return offset
+        // What follows the last page is a tag only if that page ends the stream.
+        return hasEnded || offset == size ? offset : .max
     }
 
     private mutating func endOfTags() -> Int {

@@ -17,6 +17,8 @@ final class Playlist {
         // Making a draft also tells at once whether the folder can be written.
         let draft = try OutputFile(path, policy: policy)
         guard draft.draftPath != nil else { throw AfterglowError("\(path): a playlist must be a file", kind: .usage) }
+        // The muxer replaces it by a rename, for which it needs a name.
+        try draft.close()
         self.draft = isLive ? nil : draft
         self.path = path.hasPrefix("/") ? path : "./" + path
         let name = self.path.reversed().prefix { $0 != "/" }.reversed()

@@ -6,7 +6,7 @@ import Synchronization
 ///
 /// Where the file system allows, it has no name while it is written, so that not even `SIGKILL` leaves it behind.
 final class Draft {
-    /// The hidden names of this process's drafts, by their places.
+    /// The hidden names of this process's drafts, by their policies and places.
     private static let all = Mutex<[String: String]>([:])
     /// `O_TMPFILE`, which Glibc hides behind `_GNU_SOURCE`.
     private static let nameless: Int32 = 0o20_000_000 | O_DIRECTORY
@@ -17,41 +17,45 @@ final class Draft {
     private(set) var path: String
     private let hiddenPath: String
     private let place: String
+    private let key: String
     private let name: String
+    private let policy: OutputPolicy
     private var isPlaced = false
 
     /// - Parameters:
     ///   - name: Where it is going. If that is a link, it replaces what the link points to.
+    ///   - policy: What it may replace.
     ///   - mode: Its permissions.
-    init(for name: String, mode: mode_t) throws {
+    init(for name: String, policy: OutputPolicy, mode: mode_t) throws {
         func resolved(_ path: String) -> String? {
             guard let text = realpath(path, nil) else { return nil }
             defer { free(text) }
             return String(cString: text)
         }
-        let (folder, file) = (resolved(name) ?? name).folderAndFile
-        let home = (resolved(folder) ?? folder) + "/"
-        let (place, hiddenPath) = (
-            home + file, home + ".afterglow-\(String(UInt64.random(in: 0...(.max)), radix: 36)).part"
-        )
+        let target = resolved(name) ?? name
+        let home = (resolved(target.folder + ".") ?? target.folder + ".") + "/"
+        let place = home + target.dropFirst(target.folder.count)
+        let hiddenPath = home + ".afterglow-\(String(UInt64.random(in: 0...(.max)), radix: 36)).part"
+        let key = "\(policy.group):\(place)"
         (descriptor, path) = try Self.all.withLock { drafts in
-            guard drafts[place] == nil else {
+            guard drafts[key] == nil else {
                 throw AfterglowError("\(name): two outputs have this name. Give each its own.", kind: .usage)
             }
             let flags = O_WRONLY | O_CLOEXEC
             let unnamed = access("/proc/self/fd", F_OK) == 0 ? open(home, flags | Self.nameless, mode) : -1
             let descriptor = unnamed >= 0 ? unnamed : open(hiddenPath, flags | O_CREAT | O_EXCL, mode)
             guard descriptor >= 0 else { throw AfterglowError.system("cannot write", name) }
-            drafts[place] = hiddenPath
+            drafts[key] = hiddenPath
             return (descriptor, unnamed >= 0 ? "/proc/self/fd/\(unnamed)" : hiddenPath)
         }
         (self.name, self.place, self.hiddenPath) = (name, place, hiddenPath)
+        (self.key, self.policy) = (key, policy)
     }
 
     deinit {
         guard !isPlaced else { return }
         Self.all.withLock {
-            $0[place] = nil
+            $0[key] = nil
             unlink(hiddenPath)
         }
     }
@@ -76,7 +80,7 @@ final class Draft {
     }
 
     /// Moves it from its hidden name to its place.
-    func put(policy: OutputPolicy) throws {
+    func put() throws {
         try Self.all.withLock { drafts in
             // Unlike a rename, a link fails if another program has taken the name meanwhile.
             if link(hiddenPath, place) == 0 {
@@ -85,18 +89,8 @@ final class Draft {
                 try policy.check(name)
                 guard rename(hiddenPath, place) == 0 else { throw AfterglowError.system("cannot write", name) }
             }
-            drafts[place] = nil
+            drafts[key] = nil
         }
         isPlaced = true
-    }
-}
-
-extension String {
-    /// A path up to and with its last slash, or `./`, and the rest.
-    var folderAndFile: (folder: String, file: String) {
-        guard let slash = utf8.lastIndex(of: UInt8(ascii: "/")) else { return ("./", self) }
-        return (
-            String(decoding: utf8[...slash], as: UTF8.self), String(decoding: utf8[slash...].dropFirst(), as: UTF8.self)
-        )
     }
 }

@@ -16,7 +16,7 @@ enum ListFile {
             : lines.filter { !$0.isEmpty && !$0.hasPrefix("#") }.map {
                 $0.hasPrefix("file:") ? "\($0.dropFirst(5))" : $0
             }
-        return names.map { $0.hasPrefix("/") || Address($0) != nil ? $0 : path.folderAndFile.folder + $0 }
+        return names.map { $0.hasPrefix("/") || Address($0) != nil ? $0 : path.folder + $0 }
     }
 
     /// Fails for a list with an entry that cannot be read, which libav would pass over or call damage.

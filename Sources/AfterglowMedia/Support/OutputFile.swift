@@ -1,6 +1,5 @@
 import AfterglowCore
 import Glibc
-import Synchronization
 
 /// What an output may replace.
 public struct OutputPolicy: Sendable {
@@ -12,6 +11,8 @@ public struct OutputPolicy: Sendable {
     /// Whether an existing file may be replaced. An input never is.
     public var overwrites: Bool
     private var inputs: Set<Identity> = []
+    /// The same in its copies. Outputs that are open under one policy belong to one job, and may not share a name.
+    let group = UInt64.random(in: 0...(.max))
 
     /// - Parameter inputs: Files to ``protect(_:)``.
     public init(overwrites: Bool = false, inputs: [String] = []) {
@@ -19,9 +20,9 @@ public struct OutputPolicy: Sendable {
         for input in inputs { protect(input) }
     }
 
-    /// Marks a file, or each file of a sequence, as an input, under whatever name or link it is reached.
+    /// Marks a file, with those of a sequence or a list, as an input, under whatever name or link it is reached.
     public mutating func protect(_ path: String) {
-        for path in SequenceSource.files(of: path) ?? [path] {
+        for path in SequenceSource.files(of: path) ?? [path] + ListFile.entries(of: path) {
             var status = stat()
             if (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 {
                 inputs.insert(Identity(device: status.st_dev, inode: status.st_ino))
@@ -32,7 +33,13 @@ public struct OutputPolicy: Sendable {
     /// Fails if `path` may not be written. Call it before long work; `OutputFile` calls it too.
     public func check(_ path: String) throws {
         var status = stat()
-        guard path != "-", stat(path, &status) == 0 else { return }
+        guard path != "-", Address(path) == nil else { return }
+        guard stat(path, &status) == 0 else {
+            if errno == ENOENT, access(path.folder + ".", W_OK) == 0 { return }
+            throw errno == ENOENT
+                ? AfterglowError("\(path): its folder does not exist. Make the folder first.")
+                : AfterglowError.system("cannot write", path)
+        }
         if inputs.contains(Identity(device: status.st_dev, inode: status.st_ino)) {
             throw AfterglowError("\(path): this is also an input, and is never overwritten. Choose another name.")
         }
@@ -43,48 +50,32 @@ public struct OutputPolicy: Sendable {
     }
 }
 
-/// A file that appears whole or not at all: it is written as a hidden draft beside its place, then renamed.
+/// A file that appears whole or not at all: it is written as a draft, which then takes its place.
 ///
 /// A draft that is released without `commit()` is removed. `-` is standard output, and a named pipe or a device is
 /// written directly.
 public final class OutputFile: @unchecked Sendable {
-    private static let drafts = Mutex<Set<String>>([])
-
     /// What messages call it.
     public let name: String
     /// Where the bytes go until `commit()`; nil for a pipe or a device.
-    public let draftPath: String?
+    public var draftPath: String? { draft?.path }
     private(set) var descriptor: Int32
-    private let path: String
-    private let policy: OutputPolicy
+    private let draft: Draft?
 
     /// Opens the draft. It throws if `policy` forbids the name, if the folder cannot be written, or for a terminal.
     public init(_ path: String, policy: OutputPolicy = OutputPolicy()) throws {
         try policy.check(path)
-        self.policy = policy
         name = path == "-" ? "standard output" : path
-        // Writing through a link replaces what it points to.
-        let resolved = realpath(path, nil)
-        defer { free(resolved) }
-        self.path = resolved.map { String(cString: $0) } ?? path
         var status = stat()
         let exists = path != "-" && stat(path, &status) == 0
         if path == "-" || (exists && status.st_mode & S_IFMT != S_IFREG) {
-            draftPath = nil
+            draft = nil
             descriptor = path == "-" ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC)
         } else {
-            let draft = self.path.folder + ".afterglow-" + String(UInt64.random(in: 0...(.max)), radix: 36) + ".part"
-            draftPath = draft
-            descriptor = Self.drafts.withLock {
-                $0.insert(draft)
-                return open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? status.st_mode & 0o777 : 0o666)
-            }
+            let draft = try Draft(for: path, policy: policy, mode: exists ? status.st_mode & 0o777 : 0o666)
+            (self.draft, descriptor) = (draft, draft.descriptor)
         }
-        guard descriptor >= 0 else {
-            throw errno == ENOENT
-                ? AfterglowError("\(name): its folder does not exist. Make the folder first.")
-                : AfterglowError.system("cannot write", name)
-        }
+        guard descriptor >= 0 else { throw AfterglowError.system("cannot write", name) }
         guard isatty(descriptor) == 0 else {
             throw AfterglowError("\(name): this is a terminal. Pipe it to a program, or name a file.", kind: .usage)
         }
@@ -93,17 +84,11 @@ public final class OutputFile: @unchecked Sendable {
 
     deinit {
         if descriptor >= 0 { Glibc.close(descriptor) }
-        if let draftPath { Self.drafts.withLock { if $0.remove(draftPath) != nil { unlink(draftPath) } } }
     }
 
     /// Removes every draft of this process and calls `end`, during which no draft can be made or committed.
     /// A program calls this when a signal is about to end it.
-    public static func discardDrafts(then end: () -> Void) {
-        drafts.withLock {
-            for draft in $0 { unlink(draft) }
-            end()
-        }
-    }
+    public static func discardDrafts(then end: () -> Void) { Draft.discardAll(then: end) }
 
     /// Appends all of `bytes`.
     public func write(_ bytes: UnsafeRawBufferPointer) throws {
@@ -131,6 +116,7 @@ public final class OutputFile: @unchecked Sendable {
     /// Ends writing and frees the descriptor, for callers that hold many drafts until they commit them all.
     public func close() throws {
         guard descriptor >= 0 else { return }
+        try draft?.takeName()
         defer { descriptor = -1 }
         guard Glibc.close(descriptor) == 0 else { throw AfterglowError.system("cannot write", name) }
     }
@@ -138,16 +124,6 @@ public final class OutputFile: @unchecked Sendable {
     /// Puts the finished file in its place.
     public func commit() throws {
         try close()
-        guard let draftPath else { return }
-        try Self.drafts.withLock { drafts in
-            // Unlike a rename, a link fails if another program has taken the name meanwhile.
-            if link(draftPath, path) == 0 {
-                unlink(draftPath)
-            } else {
-                try policy.check(path)
-                guard rename(draftPath, path) == 0 else { throw AfterglowError.system("cannot write", name) }
-            }
-            drafts.remove(draftPath)
-        }
+        try draft?.put()
     }
 }

@@ -77,7 +77,8 @@ final class ContainerSink: FrameSink {
         let preset = encoding.preset.rawValue
         switch codec {
         case .h264:
-            let rate = encoding.isLossless ? ["qp": "0"] : ["crf": "\(min(encoding.crf ?? 20, 51))"]
+            // Below 1 it would be lossless, in a profile that phones do not play.
+            let rate = encoding.isLossless ? ["qp": "0"] : ["crf": "\((encoding.crf ?? 20).clamped(to: 1...51))"]
             return ("libx264", rate.merging(["preset": preset]) { $1 })
         case .hevc:
             let parameters = "log-level=none" + (encoding.isLossless ? ":lossless=1" : "")

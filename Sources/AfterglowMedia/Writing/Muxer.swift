@@ -10,6 +10,7 @@ final class Muxer {
     private let options: [String: String]
     private let watchdog: Watchdog?
     private var playlist: Playlist?
+    private var writeWatch: WriteWatch?
     /// With a relay, this muxer only describes the streams, and each of the relay's connections has one of its own.
     private var relay: Relay?
 
@@ -22,7 +23,7 @@ final class Muxer {
             let playlist = try Playlist(path, isLive: live != nil, policy: policy)
             try self.init(
                 name: path, url: playlist.url, format: "hls", type: type, file: nil, options: playlist.options)
-            self.playlist = playlist
+            (self.playlist, writeWatch) = (playlist, WriteWatch(context))
         } else {
             try self.init(OutputFile(path, policy: policy), type: type)
         }
@@ -114,5 +115,8 @@ final class Muxer {
         try playlist?.commit()
     }
 
-    private func check(_ status: Int32) throws { try Libav.check(status, "\(name): cannot write") }
+    private func check(_ status: Int32) throws {
+        try Libav.check(writeWatch?.status ?? 0, "\(name): cannot write")
+        try Libav.check(status, "\(name): cannot write")
+    }
 }
