@@ -25,7 +25,8 @@ enum Console {
         state.withLock {
             guard progress.elapsed - $0.shownAt >= 0.2 else { return }
             ($0.isShowing, $0.shownAt) = (true, progress.elapsed)
-            put("\r\(progress)\u{1b}[K")
+            // Wrapping is off meanwhile, or a narrow terminal would scroll with each line.
+            put("\r\u{1b}[K\u{1b}[?7l\(progress)\u{1b}[?7h")
         }
     }
 
