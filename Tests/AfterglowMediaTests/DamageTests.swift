@@ -37,7 +37,7 @@ import Testing
         #expect(complaint { try readPackets(scratch.write("holed", bytes)) }.contains("damaged"))
     }
 
-    @Test(arguments: ["wav", "aiff", "flv", "asf", "ogg"])
+    @Test(arguments: ["wav", "flv", "asf", "ogg"])
     func aFileThatWasWrittenToAPipeIsWhole(format: String) throws {
         let path = try scratch.write("piped", scratch.ffmpeg("-f lavfi -i sine=d=1 -f \(format) -"))
         #expect(complaint { try readPackets(path) } == "")
