@@ -50,7 +50,7 @@ public struct Keyer {
     /// Learns from a frame that is not itself wanted. `time` is in seconds.
     public mutating func observe(_ frame: Image, at time: Double) throws {
         guard settings.hue == nil else { return }
-        try history.record(at: time) { [renderer] in try Survey(of: frame.movedToOrigin(), renderer: renderer) }
+        try history.record(frame.movedToOrigin(), at: time, renderer: renderer)
     }
 
     /// The subject on transparency, at the origin. `time` is in seconds.
@@ -82,8 +82,7 @@ public struct Keyer {
     private mutating func unmix(_ source: Image, at time: Double) throws -> Image {
         if hint == nil, let point = settings.pick { hint = try pick(point, in: source) }
         try observe(source, at: time)
-        let found = try history.moment(at: time, hint: hint) { [renderer] in try Survey(of: source, renderer: renderer)
-        }
+        let found = try history.moment(of: source, at: time, hint: hint, renderer: renderer)
         let plain = try found == nil ? hint.map(CleanPlate.init) : nil
         guard let moment = found ?? plain.map({ PlateHistory.Moment(earlier: $0, later: $0, share: 0) }) else {
             screenColor = nil

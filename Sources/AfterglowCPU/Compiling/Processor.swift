@@ -30,6 +30,6 @@ struct Processor {
 
     static let mostLanes = 16
 
-/// How many lanes run in step.
- var lanes: Int { vectors == .avx512 ? Self.mostLanes : 8 }
+    /// How many lanes run in step.
+    var lanes: Int { vectors == .avx512 ? Self.mostLanes : 8 }
 }

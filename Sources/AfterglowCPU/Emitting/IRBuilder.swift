@@ -137,12 +137,12 @@ final class IRBuilder {
     func store(_ value: Register, to pointer: Register) { line("store \(value), \(pointer), align 1") }
 
     /// A hint, which is harmless at any address.
-func prefetch(_ pointer: Register) {
-declarations.insert("declare void @llvm.prefetch.p0(ptr, i32, i32, i32)")
-line("call void @llvm.prefetch.p0(\(pointer), i32 0, i32 3, i32 1)")
-}
+    func prefetch(_ pointer: Register) {
+        declarations.insert("declare void @llvm.prefetch.p0(ptr, i32, i32, i32)")
+        line("call void @llvm.prefetch.p0(\(pointer), i32 0, i32 3, i32 1)")
+    }
 
-/// Room on the stack.
+    /// Room on the stack.
     func scratch(bytes: Int) -> Register {
         let pointer = Register("ptr", "%" + fresh())
         allocations.append("\(pointer.name) = alloca [\(bytes) x i8], align 64")

@@ -15,8 +15,8 @@ extension KernelEmitter {
     /// Runs until every lane has reached its own count.
     func emitLoop(count: Lanes, index: Value, initial: [Value], carried: [Value], body: Block) {
         loopDepth += 1
-defer { loopDepth -= 1 }
-func running(_ round: Register) -> Register { among(active, ir.binary("icmp slt", round, count.vector)) }
+        defer { loopDepth -= 1 }
+        func running(_ round: Register) -> Register { among(active, ir.binary("icmp slt", round, count.vector)) }
         let state = ir.repeating(
             from: [Register(0)] + initial.map { self[$0].vector }
         ) { state in

@@ -57,8 +57,8 @@ extension KernelEmitter {
         let start = ir.clamp(least, to: ir.binary("sub", memory.width, lanes))
         let run = ir.advance(row, by: ir.binary("mul", start, memory.layout.byteCount))
         prefetch(below: run, step: 1, in: memory)
-// A loop down a column of floats touches more rows than the processor follows.
-if loopDepth > 0, memory.layout.sample == .float32 { ir.prefetch(ir.advance(run, by: Register(64))) }
+        // A loop down a column of floats touches more rows than the processor follows.
+        if loopDepth > 0, memory.layout.sample == .float32 { ir.prefetch(ir.advance(run, by: Register(64))) }
         let picked = pick(channel, of: run, layout: memory.layout, step: 1)
         let places = ir.binary("sub", ir.clamp(x.vector, to: last(memory.width)), start)
         let words = permute([ir.convert("bitcast", picked, to: "i32")], by: places)

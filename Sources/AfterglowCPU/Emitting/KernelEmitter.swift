@@ -25,8 +25,8 @@ final class KernelEmitter {
     /// The runs of elements that the enclosing blocks have loaded.
     var runs: [Run: Register] = [:]
     /// How many loops enclose the code that is being written.
-var loopDepth = 0
-/// The lanes whose results count, or nil for all.
+    var loopDepth = 0
+    /// The lanes whose results count, or nil for all.
     var active: Register?
     private(set) var column = Register(0)
     private(set) var row = Register(0)

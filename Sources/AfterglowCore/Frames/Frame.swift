@@ -29,7 +29,9 @@ public struct Frame: Sendable {
     public init(format: PixelFormat, size: Size, rowAlignment: Int = 64, allocator: any Allocator) throws {
         try Self.check(size)
         let sizes = format.planes.indices.map { format.size(ofPlane: $0, inFrameOf: size) }
-        let rows = zip(sizes, format.planes).map { ($0.width * $1.byteCount).roundedUp(toMultipleOf: rowAlignment) }
+        let rows = zip(sizes, format.planes).map {
+            ($0.width * $1.byteCount).roundedUp(toMultipleOf: rowAlignment.clamped(to: 1...4096))
+        }
         let memory = try allocator.allocate(byteCount: zip(sizes, rows).reduce(0) { $0 + $1.0.height * $1.1 })
         var offset = 0
         let planes = try sizes.indices.map { index in

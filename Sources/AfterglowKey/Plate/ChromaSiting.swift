@@ -11,11 +11,12 @@ struct ChromaSiting {
 
     init() {}
 
-    init(of source: Image, renderer: Renderer) throws {
-        guard source.frame?.format.isPlain420 == true else { return }
-        let sum = try renderer.render(source.applying(Agreement()).pooled(by: 4)).pixels().reduce(.zero, +)
-        agreement = SIMD3(sum.x, sum.y, sum.z)
+    /// A small picture of the evidence. Nil unless the source is a 4:2:0 frame.
+    static func evidence(in source: Image) -> Image? {
+        source.frame?.format.isPlain420 == true ? source.applying(Agreement()).pooled(by: 4) : nil
     }
+
+    init(evidence: [SIMD4<Float>]) { agreement = evidence.reduce(.zero) { $0 + SIMD3($1.x, $1.y, $1.z) } }
 
     init(joining all: [ChromaSiting]) { agreement = all.reduce(.zero) { $0 + $1.agreement } }
 

@@ -29,12 +29,21 @@ struct Survey {
     let roughness: Grid<Float>
     let siting: ChromaSiting
 
-    /// One of its cells is 2x2 of the frame's ``Cells``.
-    init(of source: Image, renderer: Renderer) throws {
-        let frame = try renderer.render(Cells(of: source, screen: .green).image.pooled(by: 2))
-        let colors = Grid(
-            size: frame.size, cells: try frame.pixels().map { $0.sum().isFinite ? SIMD3($0.x, $0.y, $0.z) : .zero })
-        siting = try ChromaSiting(of: source, renderer: renderer)
+    /// Starts rendering a survey, one of whose cells is 2x2 of the frame's ``Cells``.
+    /// - Returns: What finishes it, on any thread.
+    static func begin(of source: Image, renderer: Renderer) throws -> @Sendable () throws -> Survey {
+        let cells = try renderer.submit(Cells(of: source, screen: .green).image.pooled(by: 2))
+        let evidence = try ChromaSiting.evidence(in: source).map { try renderer.submit($0) }
+        return {
+            let colors = try cells.wait().pixels().map { $0.sum().isFinite ? SIMD3($0.x, $0.y, $0.z) : .zero }
+            return Survey(
+                Grid(size: cells.frame.size, cells: colors),
+                siting: ChromaSiting(evidence: try evidence?.wait().pixels() ?? []))
+        }
+    }
+
+    private init(_ colors: Grid<SIMD3<Float>>, siting: ChromaSiting) {
+        self.siting = siting
         let tones = colors.map(Tone.init)
         self.colors = colors
         self.tones = tones
