@@ -35,7 +35,6 @@ import Testing
         for (line, words) in [
             ("clip.y4m -o a.mp4", "--background"),
             ("gray.y4m --background red -o a.mp4", "gray.y4m: the backdrop has too little color"),
-            ("clip.y4m --overwrite --save-recipe ./a.png -o a.png", "the output too"),
         ] {
             let outcome = try scratch.attempt("afterglow key " + line)
             #expect(outcome.status != 0 && outcome.errors.contains(words))

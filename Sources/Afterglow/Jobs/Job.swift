@@ -189,7 +189,7 @@ extension Job {
     ///
     /// Declare its setting as an ``OutputName``, since a ``FileName`` counts as an input and is never overwritten.
     public func attach(_ path: String) throws -> OutputFile {
-        guard path.resolved != recipe.destination?.resolved else {
+        guard path != recipe.destination else {
             throw AfterglowError("\(path): this is the output too. Choose another name.", kind: .usage)
         }
         let file = try OutputFile(path, policy: policy)

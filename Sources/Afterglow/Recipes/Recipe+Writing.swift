@@ -43,11 +43,10 @@ extension Recipe {
     /// The folders from the root to a file, with links followed.
     private static func folders(of path: String) -> [Substring] {
         let folder = path.folder.isEmpty ? "." : path.folder
-        guard let resolved = realpath(folder, nil) else {
+        guard let resolved = folder.resolved else {
             return (path.hasPrefix("/") || folder == "." ? [] : folders(of: ".")) + folder.split(separator: "/")
         }
-        defer { free(resolved) }
-        return String(cString: resolved).split(separator: "/")
+        return resolved.split(separator: "/")
     }
 
     private static func object(

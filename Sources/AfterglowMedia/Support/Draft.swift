@@ -27,13 +27,8 @@ final class Draft {
     ///   - policy: What it may replace.
     ///   - mode: Its permissions.
     init(for name: String, policy: OutputPolicy, mode: mode_t) throws {
-        func resolved(_ path: String) -> String? {
-            guard let text = realpath(path, nil) else { return nil }
-            defer { free(text) }
-            return String(cString: text)
-        }
-        let target = resolved(name) ?? name
-        let home = (resolved(target.folder + ".") ?? target.folder + ".") + "/"
+        let target = name.resolved ?? name
+        let home = ((target.folder + ".").resolved ?? target.folder + ".") + "/"
         let place = home + target.dropFirst(target.folder.count)
         let hiddenPath = home + ".afterglow-\(String(UInt64.random(in: 0...(.max)), radix: 36)).part"
         let key = "\(policy.group):\(place)"
