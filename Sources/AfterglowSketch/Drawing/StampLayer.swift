@@ -4,6 +4,8 @@
 /// its alpha however many stamps overlap.
 struct StampLayer: Effect {
     let shape: Stamps.Shape
+    /// Whether every stamp's color is opaque. Alpha then follows from coverage, and the loop need not sum it.
+    let isOpaque: Bool
     /// For each tile, how many stamps touch it and where in `lists` their numbers start.
     let counts: Table
     let starts: Table
@@ -34,7 +36,7 @@ struct StampLayer: Effect {
                         let (color, coverage) = stamp(fields, at: position.center)
                         return Pair(sum.first + color * (sum.second * coverage), sum.second - sum.second * coverage)
                     }
-                }.map(\.first)
+                }.map { isOpaque ? Pixel(rgb: $0.first.rgb, alpha: 1 - $0.second) : $0.first }
             }
         }
     }

@@ -93,7 +93,8 @@ struct Stamps {
         let floats = records.withUnsafeBytes { Array($0.assumingMemoryBound(to: Float.self)) }
         return try Image(
             StampLayer(
-                shape: shape, counts: Table(counts, width: grid.width), starts: Table(starts, width: grid.width),
+                shape: shape, isOpaque: records.allSatisfy { $0.alpha == 1 }, counts: Table(counts, width: grid.width),
+                starts: Table(starts, width: grid.width),
                 lists: Table(lists), stamps: Table(floats, width: Record.width),
                 brush: brush?.levels ?? Brush.blank.get(),
                 size: size))
