@@ -63,7 +63,7 @@ public final class LongExposure {
         guard time.isFinite, (0...1e9).contains(duration) else {
             throw AfterglowError("a frame cannot be shown at \(time) s for \(duration) s", kind: .usage)
         }
-        try image.checkIsFrame(of: canvas?.extent.size)
+        try image.checkIsFrame(of: canvas?.extent.size, renderer: renderer)
         let (image, duration) = (image.movedToOrigin(), max(duration, 1e-4))
         if !settings.tripod { alignment = try tracker.track(image, at: time) }
         if canvas == nil { start = time }

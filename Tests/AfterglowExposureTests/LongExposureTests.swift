@@ -110,6 +110,14 @@ func badFramesAreRefusedAndOnePixelIsNot(mode: ExposureSettings.Mode) throws {
     #expect(try Picture(renderer.render(exposure.picture)).maxDifference(from: .white) < 1e-3)
 }
 
+@Test func aFailedImageKeepsItsOwnError() throws {
+    let (renderer, error) = (try TestBackend.cpu.renderer, AfterglowError("its own"))
+    let exposure = LongExposure(ExposureSettings(), renderer: renderer)
+    var tracker = Tracker(renderer: renderer)
+    #expect(throws: error) { try exposure.add(Image(failure: error), at: 0, duration: 1) }
+    #expect(throws: error) { try tracker.track(Image(failure: error), at: 0) }
+}
+
 @Test(arguments: TestBackend.all)
 func shakeEvensOutRoundingToWholePixels(on backend: TestBackend) throws {
     let renderer = try backend.renderer

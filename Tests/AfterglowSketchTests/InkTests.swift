@@ -136,6 +136,11 @@ func sketch(_ events: [SketchEvent], side: Int = 101) throws -> Sketch {
         #expect(picture[30, 30].w < 0.01 && picture[70, 30].w < 0.01 && picture[84, 74].w < 0.01)
     }
 
+    @Test func aFailedBrushPictureKeepsItsOwnError() {
+        let error = AfterglowError("its own")
+        #expect(throws: error) { try Brush(Image(failure: error), renderer: TestBackend.cpu.renderer) }
+    }
+
     @Test(arguments: TestBackend.all)
     func inkSticksToTheSceneWhereItWasBorn(on backend: TestBackend) throws {
         let sketch = try sketch(stroke([[0.55, 0.2, 0.5]], style: .init(radius: 0.04)))

@@ -35,7 +35,7 @@ public struct Tracker {
     /// Aligns the next frame. All frames have one size, and are taken with their top left corner as the origin.
     /// - Parameter time: Seconds, on any clock. Only ``Alignment/steadiness`` depends on it.
     public mutating func track(_ image: Image, at time: Double) throws -> Alignment {
-        try image.checkIsFrame(of: size)
+        try image.checkIsFrame(of: size, renderer: renderer)
         size = image.extent.size
         let (stored, orientation) = image.movedToOrigin().unoriented
         let pyramid = try Pyramid(of: stored, renderer: renderer)
@@ -136,7 +136,9 @@ public struct Tracker {
 
 extension Image {
     /// Fails unless the image has edges and, if a size is given, that size.
-    func checkIsFrame(of size: Size?) throws {
+    func checkIsFrame(of size: Size?, renderer: Renderer) throws {
+        // A failed image is empty, and planning it throws its own error.
+        if extent.isEmpty { _ = try renderer.explain(self) }
         guard !extent.isInfinite, !extent.isEmpty, extent.size == size ?? extent.size else {
             let wanted = size.map { "\($0) like the first" } ?? "a picture with edges"
             throw AfterglowError("a frame must be \(wanted), but its extent is \(extent)", kind: .usage)

@@ -12,6 +12,8 @@ public struct Brush: Sendable {
     /// that black on white and white on black both work.
     public init(_ picture: Image, renderer: Renderer) throws {
         let source = picture.extent.size
+        // A failed image is empty, and planning it throws its own error.
+        if picture.extent.isEmpty { _ = try renderer.explain(picture) }
         try Frame.check(source)
         func pixels(side: Int) throws -> (size: Size, values: [SIMD4<Float>]) {
             let fitted = Point(source) * (Double(side) / Double(max(source.width, source.height)))
