@@ -32,7 +32,7 @@ public final class CPUBackend: Backend {
     private let threads = ProcessInfo.processInfo.activeProcessorCount
     private let pool = MemoryPool()
 
-    /// LLVM is loaded only when the first kernel is compiled.
+    /// LLVM is loaded only when a kernel is not in the cache.
     /// - Parameters:
     ///   - limit: A ceiling on the instructions used.
     ///   - cachesOnDisk: Whether compiled kernels are kept, up to 64 MB, in `~/.cache/afterglow/kernels`.
@@ -40,9 +40,6 @@ public final class CPUBackend: Backend {
         self.limit = limit
         self.cachesOnDisk = cachesOnDisk
     }
-
-    /// Starts loading LLVM on another thread, so that its 20 ms pass while the caller opens its inputs.
-    public static func preload() { DispatchQueue.global().async { _ = LLVM.shared } }
 
     public var name: String { "CPU, \(threads) threads" + (limit == .none ? "" : ", held to \(limit)") }
     /// About one core's own cache.
@@ -52,15 +49,14 @@ public final class CPUBackend: Backend {
     public func allocateOnDevice(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
 
     public func compile(_ program: Program) throws -> any CompiledKernel {
-        let llvm = try LLVM.shared.get()
-        let processor = try Processor(limit: limit, llvm: llvm)
-        let source = "; \(llvm.name)\n" + KernelEmitter.source(of: program, for: processor)
-        let compile = { try llvm.compile(source, for: processor) }
-        let cache = cachesOnDisk ? ObjectCache.standardFolder.flatMap(ObjectCache.init) : nil
+        let cache = cachesOnDisk ? CodeCache.standardFolder.flatMap(CodeCache.init) : nil
+        let processor = try Processor(limit: limit, cache: cache)
+        let source = KernelEmitter.source(of: program, for: processor)
+        let compile = { try LLVM.shared.get().compile(source, for: processor).linked() }
         let hasLoop = program.statements.contains { if case .loop = $0 { true } else { false } }
         return try NativeKernel(
-            object: cache?.object(for: source, orMake: compile) ?? compile(),
-            weight: (program.instructions.count + 8) * (hasLoop ? 8 : 1), llvm: llvm)
+            code: cache?.bytes(for: source, orMake: compile) ?? compile(),
+            weight: (program.instructions.count + 8) * (hasLoop ? 8 : 1))
     }
 
     /// Returns when the launches have run.

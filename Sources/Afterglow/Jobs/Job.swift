@@ -1,4 +1,3 @@
-import AfterglowCPU
 import Synchronization
 
 /// One run of a recipe: a single decode, one fused plan and a single encode, overlapped in constant memory.
@@ -120,7 +119,6 @@ public final class Job: @unchecked Sendable {
 
     /// Takes each shot of the footage to the output.
     private func transcode() throws {
-        if options.backend != .gpu, !recipe.steps.isEmpty || recipe.output.size != nil { CPUBackend.preload() }
         let path = try destination()
         let isSingle = try FileFormat.isSinglePicture(path)
         let footage = try openFootage(singleFrame: isSingle, keepsSound: FileFormat(path: path).holdsSound)

@@ -5,7 +5,7 @@ extension LLVM {
     private static let passes = "function(early-cse,loop-mssa(licm))"
 
     /// Turns IR text into an object file.
-    func compile(_ source: String, for processor: Processor) throws -> [UInt8] {
+    func compile(_ source: String, for processor: Processor) throws -> ObjectFile {
         let context = try make("ContextCreate")
         defer { dispose("ContextDispose", context) }
         let module = try parse(source, in: context)
@@ -25,10 +25,12 @@ extension LLVM {
             (@convention(c) (Reference, Reference, Int32, Out<Message>, Out<Reference>) -> Int32).self)
         guard emit(machine, module, objectFile, &message, &object) == 0 else { throw failure(take(message)) }
         defer { dispose("DisposeMemoryBuffer", object) }
-        return Array(
-            UnsafeRawBufferPointer(
-                start: try function("GetBufferStart", (@convention(c) (Reference) -> UnsafeRawPointer?).self)(object),
-                count: try function("GetBufferSize", (@convention(c) (Reference) -> Int).self)(object)))
+        return ObjectFile(
+            bytes: Array(
+                UnsafeRawBufferPointer(
+                    start: try function("GetBufferStart", (@convention(c) (Reference) -> UnsafeRawPointer?).self)(
+                        object),
+                    count: try function("GetBufferSize", (@convention(c) (Reference) -> Int).self)(object))))
     }
 
     /// A verified module, which the context owns.

@@ -1,7 +1,7 @@
 import AfterglowCore
 import Glibc
 
-/// The shared LLVM library. It is loaded when the first kernel is needed, and its C functions are looked up by name,
+/// The shared LLVM library. It is loaded when the first kernel is compiled, and its C functions are looked up by name,
 /// so that no headers are needed and any version from 15 on will do.
 struct LLVM: @unchecked Sendable {
     typealias Reference = OpaquePointer?

@@ -1,4 +1,5 @@
 import AfterglowCore
+import Glibc
 
 /// A kernel's machine code, loaded into this process for as long as the object lives.
 final class NativeKernel: CompiledKernel, @unchecked Sendable {
@@ -12,36 +13,21 @@ final class NativeKernel: CompiledKernel, @unchecked Sendable {
     let entry: Entry
     /// A rough count of the instructions that one lane runs.
     let weight: Int
-    private let llvm: LLVM
-    private let jit: LLVM.Reference
+    private let pages: UnsafeMutableRawPointer
+    private let byteCount: Int
 
-    init(object: [UInt8], weight: Int, llvm: LLVM) throws {
-        typealias Reference = LLVM.Reference
-        var jit: Reference = nil
-        var address: UInt64 = 0
-        try llvm.check(
-            llvm.function("OrcCreateLLJIT", (@convention(c) (LLVM.Out<Reference>, Reference) -> Reference).self)(
-                &jit, nil))
-        do {
-            let library = try llvm.function("OrcLLJITGetMainJITDylib", (@convention(c) (Reference) -> Reference).self)(
-                jit)
-            try llvm.check(
-                llvm.function(
-                    "OrcLLJITAddObjectFile", (@convention(c) (Reference, Reference, Reference) -> Reference).self)(
-                        jit, library, llvm.buffer(object)))
-            try llvm.check(
-                llvm.function(
-                    "OrcLLJITLookup", (@convention(c) (Reference, LLVM.Out<UInt64>, LLVM.Text) -> Reference).self)(
-                        jit, &address, KernelEmitter.entryName))
-        } catch {
-            llvm.dispose("OrcDisposeLLJIT", jit)
-            throw error
+    /// - Parameter code: What ``ObjectFile/linked()`` gave.
+    init(code: [UInt8], weight: Int) throws {
+        let pages = mmap(nil, code.count, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+        guard let pages, pages != MAP_FAILED else { throw AfterglowError("out of memory: a kernel cannot be loaded") }
+        (self.pages, byteCount, self.weight) = (pages, code.count, weight)
+        entry = unsafeBitCast(pages, to: Entry.self)
+        pages.copyMemory(from: code, byteCount: code.count)
+        // On Arm, Linux brings the instruction cache up to date when a page first becomes executable.
+        guard mprotect(pages, code.count, PROT_READ | PROT_EXEC) == 0 else {
+            throw AfterglowError("this system forbids running compiled kernels: \(String(cString: strerror(errno)))")
         }
-        entry = unsafeBitCast(address, to: Entry.self)
-        self.weight = weight
-        self.llvm = llvm
-        self.jit = jit
     }
 
-    deinit { llvm.dispose("OrcDisposeLLJIT", jit) }
+    deinit { munmap(pages, byteCount) }
 }

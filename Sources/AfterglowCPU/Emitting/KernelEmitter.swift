@@ -14,7 +14,6 @@ final class KernelEmitter {
         let height: Register
     }
 
-    static let entryName = "kernel"
     private static let descriptorBytes = 24
 
     let program: Program
@@ -38,7 +37,7 @@ final class KernelEmitter {
         emitter.emitFunction()
         return """
             target triple = "\(processor.triple)"
-            define void @\(entryName)(ptr %buffers, ptr %uniforms, i32 %minX, i32 %maxX, i32 %minY, i32 %top, i32 %bottom) #0 {
+            define void @kernel(ptr %buffers, ptr %uniforms, i32 %minX, i32 %maxX, i32 %minY, i32 %top, i32 %bottom) #0 {
             entry:
             \((emitter.ir.allocations + emitter.ir.lines).joined(separator: "\n"))
             ret void

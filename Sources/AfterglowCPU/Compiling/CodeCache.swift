@@ -3,8 +3,8 @@ import Glibc
 
 /// Compiled kernels on disk, so that a command compiles each only on its first run. A failure here only costs time.
 ///
-/// A file holds the object's checksum, the whole source, and the object. It is used only if both still match.
-struct ObjectCache {
+/// A file holds the code's checksum, the whole source, and the code. It is used only if both still match.
+struct CodeCache {
     private static let byteLimit = 64 << 20
 
     let folder: URL
@@ -27,17 +27,17 @@ struct ObjectCache {
         self.folder = folder
     }
 
-    func object(for source: String, orMake make: () throws -> [UInt8]) rethrows -> [UInt8] {
+    func bytes(for source: String, orMake make: () throws -> [UInt8]) rethrows -> [UInt8] {
         let source = Array(source.utf8) + [0]
         let file = folder.appending(path: String(decoding: Self.checksum(source), as: UTF8.self))
         if let stored = try? [UInt8](Data(contentsOf: file)) {
-            let object = Array(stored.dropFirst(16 + source.count))
-            if stored == Self.checksum(object) + source + object { return object }
+            let code = Array(stored.dropFirst(16 + source.count))
+            if stored == Self.checksum(code) + source + code { return code }
         }
-        let object = try make()
+        let code = try make()
         trim()
-        try? Data(Self.checksum(object) + source + object).write(to: file, options: .atomic)
-        return object
+        try? Data(Self.checksum(code) + source + code).write(to: file, options: .atomic)
+        return code
     }
 
     /// Removes the oldest files beyond the limit.
