@@ -187,10 +187,13 @@ final class Demuxer: @unchecked Sendable {
         let packet = try Packet()
         let status = av_read_frame(context, packet.pointer)
         if let error = input?.error { throw error }
-        if let wordsOfLoss, let complaint = Libav.complaint(of: context), complaint.hasPrefix(wordsOfLoss) {
+        let isAtEnd = status == av_error_eof || (status < 0 && isPastClosingMark)
+        if let wordsOfLoss, let complaint = Libav.complaint(of: context), complaint.hasPrefix(wordsOfLoss),
+            !isPastClosingMark
+        {
             throw damage(complaint)
         }
-        if status == av_error_eof {
+        if isAtEnd {
             try checkEnd()
             return nil
         }
@@ -208,6 +211,12 @@ final class Demuxer: @unchecked Sendable {
             reached[stream.pointee.index] = max(reached[stream.pointee.index] ?? end, end)
         }
         return packet
+    }
+
+    /// The GIF demuxer reads on into whatever has been appended to a file, and calls that damage.
+    private var isPastClosingMark: Bool {
+        guard formatName == "gif", let input else { return false }
+        return Framing.isClosed(input.source, before: Int(avio_seek(input.context, 0, SEEK_CUR)))
     }
 
     /// Whether it is a broadcast format, which can be cut and joined anywhere.
@@ -232,7 +241,11 @@ final class Demuxer: @unchecked Sendable {
                 throw damage("its header lists more frames than it holds")
             }
         }
-        if let input, Framing.isCut(input.source, format: formatName) { throw damage("a part of it is missing") }
+        guard let source = input?.source else { return }
+        if Framing.hasHole(source, format: formatName) {
+            throw AfterglowError.damaged(name, after: 0, "a part of its middle is missing")
+        }
+        if Framing.isCut(source, format: formatName) { throw damage("a part of it is missing") }
     }
 
     private func damage(_ cause: String) -> AfterglowError {

@@ -70,7 +70,10 @@ final class VideoDecoder {
     func next() throws -> VideoFrame? {
         while let decoded = try codec.decode(from: nextPacket, reject: reject) {
             let tags = decoded.pointer.pointee
-            guard tags.decode_error_flags == 0, tags.flags & AV_FRAME_FLAG_CORRUPT == 0 else {
+            // The GIF decoder only logs that a picture's data ran out.
+            let isShort = stream.parameters.codec_id == AV_CODEC_ID_GIF && Libav.complaint(of: codec.context) != nil
+            guard tags.decode_error_flags == 0, tags.flags & AV_FRAME_FLAG_CORRUPT == 0, !isShort || demuxer.isLive
+            else {
                 try reject("a frame has errors")
                 continue
             }
