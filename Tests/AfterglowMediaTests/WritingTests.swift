@@ -94,6 +94,22 @@ import Testing
         #expect(abs(Double(sound.count) / 48000 - offset - 2.4) < 0.03)
     }
 
+    @Test(arguments: [
+        ("3.0", "b.mp4", "3.0"), ("quad", "b.mp4", "quad"), ("7.1", "b.mp4", "7.1"), ("5.1(side)", "b.mp4", "5.1"),
+        ("6.1", "b.mp4", "5.1"), ("quad", "b.webm", "quad"), ("7.1", "b.webm", "7.1"), ("2.1", "b.webm", "5.1"),
+        ("quad", "b.flv", "5.0"), ("quad", "b.m3u8", "5.0"), ("hexadecagonal", "b.mp4", "7.1"),
+    ])
+    func soundKeepsItsSpeakers(layout: String, name: String, written: String) throws {
+        try scratch.ffmpeg(
+            "-f lavfi -i color=s=32x16:d=0.4 -f lavfi -i 'sine=d=0.4,pan=\(layout)|FR=c0' -c:v libx264 -c:a pcm_s16le a.mov"
+        )
+        try scratch.copy(scratch["a.mov"], to: name)
+        let probe = "ffprobe -v error -select_streams a -show_entries stream=channel_layout -of csv=p=0 \(name)"
+        #expect(try scratch.run(probe).text.hasPrefix(written + "\n"))
+        let peaks = try ["FL", "FR"].map { try scratch.ffmpeg("-i \(name) -af 'pan=mono|c0=\($0)' -f u8 -").max() ?? 0 }
+        #expect(peaks[0] <= 129 && peaks[1] > 131, "\(peaks)")
+    }
+
     @Test func variableFrameTimesAreKeptAndY4MRepeatsLongFrames() throws {
         let source = try scratch.counting("a.mp4", seconds: 1, "-vf 'select=not(between(n\\,5\\,14))' -vsync vfr -qp 0")
         try scratch.copy(source, to: "b.mp4")

@@ -14,7 +14,7 @@ enum Libav {
             guard level <= AV_LOG_ERROR, let format, let arguments else { return }
             let key = Int(bitPattern: object)
             guard complaints.withLock({ $0[key] != nil }) else { return }
-            let text = string(capacity: 200) { vsnprintf($0, $1, format, arguments) }
+            let text = string { vsnprintf($0, $1, format, arguments) }
             complaints.withLock { $0[key]? = String(text.prefix { !$0.isNewline }) }
         }
     }()
@@ -27,7 +27,7 @@ enum Libav {
         complaints.withLock { $0[Int(bitPattern: object)] ?? nil }
     }
 
-    static func describe(_ status: Int32) -> String { string(capacity: 128) { av_strerror(status, $0, $1) } }
+    static func describe(_ status: Int32) -> String { string { av_strerror(status, $0, $1) } }
 
     /// Throws for a negative status, with libav's words after `context`.
     @discardableResult
@@ -52,7 +52,9 @@ enum Libav {
         return try body(&dictionary)
     }
 
-    private static func string(capacity: Int, _ fill: (UnsafeMutablePointer<CChar>, Int) -> Int32) -> String {
+    /// The text that a call writes into a buffer of a given size.
+    static func string(_ fill: (UnsafeMutablePointer<CChar>, Int) -> Int32) -> String {
+        let capacity = 200
         let buffer = UnsafeMutablePointer<CChar>.allocate(capacity: capacity)
         defer { buffer.deallocate() }
         buffer.initialize(repeating: 0, count: capacity)
@@ -70,6 +72,12 @@ final class Packet: @unchecked Sendable {
     deinit {
         var pointer = Optional(pointer)
         av_packet_free(&pointer)
+    }
+
+    /// Its size with what goes beside it, such as VP9's alpha.
+    var byteCount: Int {
+        let fields = pointer.pointee
+        return (0..<Int(fields.side_data_elems)).reduce(Int(fields.size)) { $0 + fields.side_data[$1].size }
     }
 
     /// When it is shown, or failing that decoded, in its stream's time base.

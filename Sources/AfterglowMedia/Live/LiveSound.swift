@@ -64,7 +64,8 @@ final class LiveTrack: Track {
         let name = muxer.type.soundEncoder(isLossless: isLossless)
         self.sound = sound
         self.muxer = muxer
-        converter = try SoundConverter(rate: 48000, channels: 2, file: muxer.name, encoder: name, for: muxer)
+        converter = try SoundConverter(
+            rate: 48000, layout: .init(named: "stereo"), file: muxer.name, encoder: name, for: muxer)
         target = try muxer.addStream(for: converter.encoder)
         note = "sound: live, encoded by \(name)"
     }

@@ -13,7 +13,7 @@ final class SoundConverter {
     private var queuedCount = 0
     private var encodedCount = 0
 
-    init(rate: Int32, channels: Int32, file: String, encoder name: String, for muxer: Muxer) throws {
+    init(rate: Int32, layout: AVChannelLayout, file: String, encoder name: String, for muxer: Muxer) throws {
         self.file = file
         let isLossless = name == "flac" || name == "alac"
         let keepsRate = isLossless || (name == "aac" && [22050, 24000, 32000, 44100].contains(rate))
@@ -22,9 +22,9 @@ final class SoundConverter {
             encoder.pointee.sample_rate = keepsRate ? rate : 48000
             encoder.pointee.time_base = AVRational(num: 1, den: encoder.pointee.sample_rate)
             encoder.pointee.sample_fmt = formats[name] ?? AV_SAMPLE_FMT_S32P
-            // Of the layouts for 3 to 7 channels, 5.1 is the one that every encoder and player takes.
-            av_channel_layout_default(&encoder.pointee.ch_layout, channels > 2 ? 6 : channels)
-            if !isLossless { encoder.pointee.bit_rate = Int64(channels > 2 ? 384_000 : channels * 96_000) }
+            encoder.pointee.ch_layout = layout.nearest(for: name, isStream: muxer.type.isStream)
+            let channels = Int64(encoder.pointee.ch_layout.nb_channels)
+            if !isLossless { encoder.pointee.bit_rate = channels * (channels > 2 ? 64_000 : 96_000) }
             muxer.prepare(encoder)
         }
         let output = encoder.context.pointee
@@ -60,10 +60,13 @@ final class SoundConverter {
         let (fields, output) = (frame.pointer.pointee, encoder.context)
         if input != [fields.sample_rate, fields.format, fields.ch_layout.nb_channels] {
             input = [fields.sample_rate, fields.format, fields.ch_layout.nb_channels]
+            var layout = fields.ch_layout.withSpeakers
             swr_free(&resampler)
             swr_alloc_set_opts2(
                 &resampler, &output.pointee.ch_layout, output.pointee.sample_fmt, output.pointee.sample_rate,
-                &frame.pointer.pointee.ch_layout, AVSampleFormat(fields.format), fields.sample_rate, 0, nil)
+                &layout, AVSampleFormat(fields.format), fields.sample_rate, 0, nil)
+            // A downmix is made quieter where it could clip, which by default holds only for whole numbers.
+            av_opt_set_double(UnsafeMutableRawPointer(resampler), "rematrix_maxval", 1, 0)
             // A first timestamp makes swresample fill gaps with silence and drop what comes too early.
             let first = av_rescale(Int64(queuedCount), Int64(fields.sample_rate), Int64(output.pointee.sample_rate))
             av_opt_set_int(UnsafeMutableRawPointer(resampler), "first_pts", first, 0)

@@ -78,12 +78,12 @@ final class SoundTrack: Track {
         } else {
             let name = muxer.type.soundEncoder(isLossless: isLossless)
             let converter = try SoundConverter(
-                rate: source.parameters.sample_rate, channels: source.parameters.ch_layout.nb_channels,
+                rate: source.parameters.sample_rate, layout: source.parameters.ch_layout,
                 file: sound.demuxer.name, encoder: name, for: muxer)
             self.converter = converter
             decoder = try Codec(decoding: source, file: sound.demuxer.name)
             target = try muxer.addStream(for: converter.encoder)
-            note = "sound: \(codec), encoded again by \(name)"
+            note = "sound: \(codec), encoded again by \(name) as \(converter.encoder.context.pointee.ch_layout.name)"
         }
         target.pointee.disposition = source.pointee.disposition
         if let language = source.tag("language") { av_dict_set(&target.pointee.metadata, "language", language, 0) }
