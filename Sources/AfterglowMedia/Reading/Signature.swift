@@ -10,25 +10,25 @@ enum Signature: Equatable {
 
     init(of source: ByteSource) throws {
         let head = try source.peek(32)
+        guard !head.isEmpty else { throw AfterglowError("the file is empty") }
+        switch Self.stillKind(of: head) {
+        case "jpeg"? where Self.isMotionJPEG(try source.peek(4 << 20)): self = .other("mjpeg")
+        case "png"? where Self.isAnimatedPNG(try source.peek(1 << 16)): self = .other("apng")
+        case let kind?: self = .still(kind)
+        case nil: self = head.starts(with: "YUV4MPEG2".utf8) ? .y4m : .other(nil)
+        }
+    }
+
+    /// libvips's loader for a picture that starts with these bytes.
+    static func stillKind(of head: [UInt8]) -> String? {
         func has(_ text: String, at offset: Int = 0) -> Bool {
             head.dropFirst(offset).starts(with: text.unicodeScalars.map { UInt8($0.value) })
         }
-        guard !head.isEmpty else { throw AfterglowError("the file is empty") }
-        if has("YUV4MPEG2") {
-            self = .y4m
-        } else if has("\u{ff}\u{d8}\u{ff}") {
-            self = Self.isMotionJPEG(try source.peek(4 << 20)) ? .other("mjpeg") : .still("jpeg")
-        } else if has("\u{89}PNG") {
-            self = Self.isAnimatedPNG(try source.peek(1 << 16)) ? .other("apng") : .still("png")
-        } else if has("RIFF"), has("WEBP", at: 8) {
-            self = .still("webp")
-        } else if ["II*\0", "MM\0*", "II+\0", "MM\0+"].contains(where: { has($0) }) {
-            self = .still("tiff")
-        } else if ["heic", "heix", "heim", "heis", "mif1", "avif"].contains(where: { has("ftyp" + $0, at: 4) }) {
-            self = .still("heif")
-        } else {
-            self = .other(nil)
-        }
+        if has("\u{ff}\u{d8}\u{ff}") { return "jpeg" }
+        if has("\u{89}PNG") { return "png" }
+        if has("RIFF"), has("WEBP", at: 8) { return "webp" }
+        if ["II*\0", "MM\0*", "II+\0", "MM\0+"].contains(where: { has($0) }) { return "tiff" }
+        return ["heic", "heix", "heim", "heis", "mif1", "avif"].contains { has("ftyp" + $0, at: 4) } ? "heif" : nil
     }
 
     /// Whether a second JPEG follows the first, and is not the gain map or preview that a camera appends to a photo.

@@ -18,6 +18,8 @@ public final class Audiogram {
         public var background: Backdrop.Source? = nil
         @Parameter(help: "Cover art for the player. Unless there is a background, it is also blurred into one.")
         public var cover: FileName? = nil
+        @Parameter(help: "Without --cover, show the cover art that the sound's file holds.")
+        public var embeddedCover = true
 
         public init() {}
 
@@ -46,7 +48,7 @@ public final class Audiogram {
         self.size = size
         renderer = try job.renderer
         hasAlpha = options.color?.alpha ?? 1 < 1
-        let art = try options.cover.map { try job.openMedia($0.text) { Self.covering(size, with: $0) } }?.frame(at: 0)
+        let art = try Self.art(options, of: recording, size: size, in: job)
         (ground, isGroundStill) = try Self.ground(options.background, art: art?.image, size: size, in: job)
 
         let (width, height) = (Double(size.width), Double(size.height))
@@ -89,6 +91,24 @@ public final class Audiogram {
             ?? renderer.ground(ornaments.reduce(ground(0)) { $1.composited(over: $0) }, size: size, for: format)
         self.stage = stage
         return try view.image(at: time).composited(over: stage)
+    }
+
+    /// The cover that was given, or else the recording's own. That was not asked for, so its damage only gives a warning.
+    private static func art(_ options: Options, of recording: Recording, size: Size, in job: Job) throws -> VideoFrame?
+    {
+        if let cover = options.cover { return try job.openMedia(cover.text) { covering(size, with: $0) }.frame(at: 0) }
+        guard options.embeddedCover, recording.isPlayable else { return nil }
+        do {
+            guard let reader = try VideoReader(coverOf: recording.path, allocator: job.renderer.allocator) else {
+                return nil
+            }
+            job.note("cover: from \(recording.name): \(reader.info)")
+            reader.allowShrinking(to: covering(size, with: reader.info.displaySize))
+            return try reader.frame()
+        } catch {
+            job.warn("\(error); it is left out")
+            return nil
+        }
     }
 
     private static func covering(_ size: Size, with picture: Size) -> Size {

@@ -36,6 +36,8 @@ public final class Recording {
     public let isPlayable: Bool
     /// Damage after this time, in seconds, only ends the sound early, since no later part is going to be shown.
     public var neededUntil = Double.infinity
+    /// What opens it again, if it is playable.
+    let path: String
     private let content: Content
     private weak var job: Job?
 
@@ -47,7 +49,7 @@ public final class Recording {
     ///   - job: Is told of progress and of dropouts, and can cancel.
     public init(_ path: String, span: Span = Span(), followsVideo: Bool = false, job: Job? = nil) throws {
         let input = try SoundInput(path)
-        name = input.name
+        (self.path, name) = (path, input.name)
         self.job = job
         guard Peaks.isData(try input.peek(64)) else {
             content = .sound(try SoundReader(input, span: span, followsVideo: followsVideo))
@@ -62,7 +64,7 @@ public final class Recording {
     }
 
     /// Stands for peaks that are at hand.
-    public init(_ peaks: Peaks) { (name, content, isPlayable) = ("the waveform", .peaks(peaks), false) }
+    public init(_ peaks: Peaks) { (path, name, content, isPlayable) = ("", "the waveform", .peaks(peaks), false) }
 
     /// The peaks, if it holds those and not sound.
     public var stored: Peaks? { if case .peaks(let peaks) = content { peaks } else { nil } }
