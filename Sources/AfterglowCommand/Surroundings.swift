@@ -13,6 +13,11 @@ enum Surroundings {
             guard let word = CommandLine.unsafeArgv[index], String(validatingCString: word) == nil else { continue }
             throw AfterglowError.usage("\(String(cString: word)): this is not UTF-8. If it is a file, rename it.")
         }
+        // Each file of a sequence stays nameless for as long as it can stay open.
+        var files = rlimit()
+        getrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
+        files.rlim_cur = max(files.rlim_cur, min(files.rlim_max, 1 << 16))
+        setrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
         // Below these, threads cannot start and libraries do not load, and neither tells of it.
         for (resource, option, least) in [(RLIMIT_AS, "-v", 900), (RLIMIT_DATA, "-d", 250)] {
             var limit = rlimit()

@@ -38,6 +38,33 @@ import Testing
         #expect(try scratch.ffmpeg("-i a.mkv -f s16le -") == scratch.ffmpeg("-i a.wav -f s16le -"))
     }
 
+    @Test(arguments: ["b.mp3", "b.m4a", "b.flac"])
+    func thePlayerShowsTheCoverInTheSoundUnlessToldOtherwise(name: String) throws {
+        try scratch.ffmpeg("-f lavfi -i testsrc2=32x32 -frames:v 1 art.png")
+        try scratch.ffmpeg("-i a.wav -i art.png -map 0 -map 1 -c:v copy -disposition:v attached_pic \(name)")
+        let frames = try ["", "--cover art.png", "--no-embedded-cover"].map {
+            try scratch.run("afterglow waveform \(name) --size 120x120 --at 1 \($0) -o -").output
+        }
+        #expect(frames[0] == frames[1] && frames[0] != frames[2])
+    }
+
+    @Test func aDamagedCoverIsLeftOut() throws {
+        try scratch.ffmpeg("-f lavfi -i testsrc2=64x64 -frames:v 1 art.png")
+        try scratch.ffmpeg("-i a.wav -i art.png -map 0 -map 1 -c:v copy b.mp3")
+        var bytes = try scratch.read("b.mp3")
+        bytes.resetBytes(in: 300..<400)
+        try scratch.write("b.mp3", bytes)
+        let errors = try scratch.run("afterglow waveform b.mp3 --size 120x120 --at 1 -o b.png").errors
+        #expect(errors.contains("b.mp3: its cover art") && errors.contains("left out"))
+    }
+
+    @Test func theSampleMusicHeedsItsSpanAndRepeats() throws {
+        try scratch.run("afterglow sample -o all.wav && afterglow sample --start 30 --duration 4 -o part.wav")
+        let (all, part) = (try scratch.ffmpeg("-i all.wav -f s16le -"), try scratch.ffmpeg("-i part.wav -f s16le -"))
+        #expect(part == (all + all).dropFirst(30 * 64_000).prefix(4 * 64_000))
+        #expect(try scratch.attempt("afterglow sample --duration 1e8 -o long.wav").status == 2)
+    }
+
     @Test func theStepChangesOnlyItsPanelAndBringsItsSound() throws {
         try scratch.clip("a.y4m")
         try scratch.run(

@@ -46,6 +46,8 @@ public final class Job: @unchecked Sendable {
     private var madeRenderer: Renderer?
     private var notes: [String] = []
     private var attachments: [OutputFile] = []
+    /// While it runs, the finished outputs that wait for the others.
+    private var results: [OutputFile]?
     private let isCancelled = Atomic(false)
     private let isStopped = Atomic(false)
     private let began = ContinuousClock.now
@@ -61,7 +63,8 @@ public final class Job: @unchecked Sendable {
 
     /// Runs the recipe. If it throws, nothing was written, except that a live job keeps what it has recorded.
     public func run() throws {
-        defer { attachments = [] }
+        results = []
+        defer { (attachments, results) = ([], nil) }
         try check()
         if let last = recipe.steps.last, let tool = last.stage as? any Tool.Type {
             func run<Chosen: Tool>(_: Chosen.Type) throws {
@@ -71,7 +74,12 @@ public final class Job: @unchecked Sendable {
         } else {
             try transcode()
         }
-        for file in attachments { try file.commit() }
+        try OutputFile.commit(attachments + (results ?? []))
+    }
+
+    /// Puts finished outputs in place: with all the others when the run has succeeded or, in a live job, at once.
+    func deliver(_ files: [OutputFile]) throws {
+        if isLive || results?.append(contentsOf: files) == nil { try OutputFile.commit(files) }
     }
 
     /// Makes `run()` throw `CancellationError` at the next frame, and leave no output.
@@ -183,13 +191,10 @@ extension Job {
         nesting?.parent.protect(path)
     }
 
-    /// A further output, such as a report. It is put in place when the job has succeeded.
+    /// An output that the caller writes, such as a report. All are put in place together when the job has succeeded.
     ///
     /// Declare its setting as an ``OutputName``, since a ``FileName`` counts as an input and is never overwritten.
     public func attach(_ path: String) throws -> OutputFile {
-        guard path != recipe.destination else {
-            throw AfterglowError("\(path): this is the output too. Choose another name.", kind: .usage)
-        }
         let file = try OutputFile(path, policy: policy)
         attachments.append(file)
         return file

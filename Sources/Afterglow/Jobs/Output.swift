@@ -5,10 +5,11 @@ extension Job {
         (settings.source, settings.hasAlpha, settings.span) = (footage.info.format, footage.hasAlpha, footage.span)
         (settings.frameRate, settings.timeBase) = (footage.info.frameRate, footage.info.timeBase)
         settings.liveSound = footage.liveSound
-        let output = try openOutput(settings, sound: footage.sound)
+        let path = try destination()
+        let output = try openOutput(settings, sound: footage.sound, path: path)
         if let cure = footage.transparencyCure, recipe.output.flatten == nil, !output.format.hasAlpha {
             throw AfterglowError(
-                "\(Address.shown(try destination())): this format cannot keep transparency. Use .mov, .webm, .png or .webp, or \(cure).",
+                "\(Address.shown(path)): this format cannot keep transparency. Use .mov, .webm, .png or .webp, or \(cure).",
                 kind: .usage)
         }
         target = (recipe.output.size?.size(for: footage.size) ?? footage.size, output.format)
@@ -145,12 +146,12 @@ public final class Output {
             ))
     }
 
-    /// Waits for the encoder, and puts the file in place.
+    /// Waits for the encoder. The file is put in place now or, within ``Job/run()``, with the job's other outputs.
     /// - Parameter early: Whether the source had more to give, as it has when the job was stopped.
     public func finish(early: Bool = false) throws {
         try renders.finish()
         try writes.finish()
-        try writer.finish(early: early || job.wasStopped)
+        try job.deliver(writer.close(early: early || job.wasStopped))
     }
 }
 

@@ -20,10 +20,10 @@ public enum ExposeTool: Tool {
     public static let omittedOptions = ["at", "mute"]
 
     public static func run(_ options: Options, in job: Job) throws {
+        let reportFile = try options.report.map { try job.attach($0.text) }
         let destination = try job.destination()
         let isStill = try FileFormat.isSinglePicture(destination)
         let videoPath = try videoPath(options, destination: destination, isStill: isStill)
-        let reportFile = try options.report.map { try job.attach($0.text) }
         let exposure = LongExposure(options.exposure, renderer: try job.renderer)
         let video = try feed(exposure, in: job, buildUp: videoPath)
 
@@ -77,7 +77,7 @@ public enum ExposeTool: Tool {
         guard isStill else {
             throw SettingError(name: "build-up", reason: "the output is the build-up already, as it is a video")
         }
-        guard try !FileFormat.isSinglePicture(path), path != options.report?.text else {
+        guard try !FileFormat.isSinglePicture(path) else {
             throw SettingError(name: "build-up", reason: "it needs a video of its own, such as build-up.mp4")
         }
         return path

@@ -34,17 +34,13 @@ public enum SampleTool: Tool {
     public static let omittedOptions = ["fit", "flatten", "mute"]
 
     public static func run(_ options: Options, in job: Job) throws {
-        if try job.destination().lowercased().hasSuffix(".wav") {
-            var samples: ArraySlice<Int16>? = Music.daybreak()[...]
-            return try WaveFile.write(
-                to: job.destination(), sampleRate: Music.sampleRate, channels: 1, policy: job.policy
-            ) { samples.take() }
-        }
+        let path = try job.destination()
+        if path.lowercased().hasSuffix(".wav") { return try writeMusic(to: path, in: job) }
         let (source, usual) = (job.recipe.source, Size(width: 1280, height: 720))
         var settings = VideoWriter.Settings(size: job.recipe.output.size?.size(for: usual) ?? usual)
         (settings.frameRate, settings.timeBase) = (source.rate, source.rate.inverse)
         let (start, period) = ((source.at ?? source.start)?.value ?? 0, source.rate.inverse.value)
-        let isSingle = try source.at != nil || FileFormat.isSinglePicture(job.destination())
+        let isSingle = try source.at != nil || FileFormat.isSinglePicture(path)
         let count = isSingle ? 1 : max(Int(saturating: (source.duration?.value ?? 5) / period), 1)
         let output = try job.openOutput(settings)
         for index in 0..<count {
@@ -53,5 +49,24 @@ public enum SampleTool: Tool {
             try job.report(frames: index + 1, seconds: time, fraction: Double(index + 1) / Double(count))
         }
         try output.finish()
+    }
+
+    /// The tune repeats for as long as the span lasts. Without a duration, it plays to its end.
+    private static func writeMusic(to path: String, in job: Job) throws {
+        let (source, tune, rate) = (job.recipe.source, Music.daybreak(), Double(Music.sampleRate))
+        guard source.at == nil else { throw SettingError(name: "at", reason: "music has no frames; use --start") }
+        let first = Int(saturating: source.span.start * rate) % tune.count
+        let count = source.duration.map { Int(saturating: $0.value * rate) } ?? tune.count - first
+        guard count <= WaveFile.maximumCount else {
+            let longest = WaveFile.maximumCount / Music.sampleRate
+            throw SettingError(name: "duration", reason: "a .wav file holds at most \(longest) s of this music")
+        }
+        var done = 0
+        try WaveFile.write(to: job.attach(path), sampleRate: Music.sampleRate, channels: 1) {
+            try job.report(seconds: Double(done) / rate, fraction: Double(done) / Double(count))
+            let part = tune[((first + done) % tune.count)...].prefix(count - done)
+            done += part.count
+            return part.isEmpty ? nil : part
+        }
     }
 }

@@ -40,19 +40,15 @@ private func perform(_ recipe: Recipe, _ arguments: Arguments, file: String? = n
         Console.clearProgress()
         if options.explain { Console.say(job.explanation) }
     }
-    // A playlist's segments are removed by the job itself, and not as drafts are.
-    let writesSegments = recipe.destination.flatMap { try? FileFormat(path: $0) } == .m3u8
     Signals.orderlyEnd.withLock {
         $0 = {
             let isLive = job.isLive
-            if isLive { job.stop() } else if writesSegments { job.cancel() }
-            return isLive || writesSegments
+            if isLive { job.stop() }
+            return isLive
         }
     }
     do {
         try job.run()
-    } catch is CancellationError {
-        throw AfterglowError("interrupted; nothing was written")
     } catch let fault as SettingError {
         // In a stored recipe, a step's setting is a key and not an option.
         guard let file else { throw fault }

@@ -74,7 +74,7 @@ final class Relay {
 
         func finish() throws {
             watchdog.allow(Self.timeout)
-            try muxer?.finish()
+            _ = try muxer?.finish()
         }
     }
 

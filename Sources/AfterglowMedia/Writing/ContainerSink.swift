@@ -126,11 +126,13 @@ final class ContainerSink: FrameSink {
 
     func cutSound() { span.end = end }
 
-    func finish() throws {
+    func finish() throws -> [OutputFile] {
         try encoder.encode(nil, send)
         sound?.releaseVideo()
         let last = span.end <= end + 0.1 || sound == nil ? end : span.end
         for track in tracks { try track.advance(from: start ?? 0, to: last, isFinal: true) }
-        try muxer.finish()
+        return try muxer.finish()
     }
+
+    func salvage() throws -> [OutputFile] { try muxer.salvage() }
 }

@@ -33,10 +33,13 @@ final class GIFSink: FrameSink {
         try (bytes + block).withUnsafeBytes(file.write)
     }
 
-    func finish() throws {
+    func finish() throws -> [OutputFile] {
         try file.write(";")
-        try file.commit()
+        return [file]
     }
+
+    /// It plays without its last byte too.
+    func salvage() -> [OutputFile] { (try? finish()) ?? [file] }
 
     /// The only image of a GIF, with the file's palette made its own, and the index that is transparent.
     private static func imageBlock(of gif: [UInt8]) throws -> (transparent: UInt8?, block: [UInt8]) {

@@ -10,7 +10,8 @@ final class Muxer {
     private let options: [String: String]
     private let watchdog: Watchdog?
     private var playlist: Playlist?
-    private var writeWatch: WriteWatch?
+    private var reserve: Reserve?
+    private var hasPicture = false
     /// With a relay, this muxer only describes the streams, and each of the relay's connections has one of its own.
     private var relay: Relay?
 
@@ -22,10 +23,13 @@ final class Muxer {
         } else if type == .m3u8 {
             let playlist = try Playlist(path, isLive: live != nil, policy: policy)
             try self.init(
-                name: path, url: playlist.url, format: "hls", type: type, file: nil, options: playlist.options)
-            (self.playlist, writeWatch) = (playlist, WriteWatch(context))
+                name: path, url: Playlist.url, format: "hls", type: type, file: nil, options: playlist.options)
+            self.playlist = playlist
+            playlist.serve(context)
         } else {
-            try self.init(OutputFile(path, policy: policy), type: type)
+            let file = try OutputFile(path, policy: policy)
+            try self.init(file, type: type)
+            if live != nil { reserve = Reserve(file) }
         }
     }
 
@@ -104,19 +108,33 @@ final class Muxer {
         packet.pointer.pointee.stream_index = stream.pointee.index
         packet.pointer.pointee.pos = -1
         if let relay { return try relay.send(packet) }
+        try reserve?.add(packet.byteCount)
         try check(av_interleaved_write_frame(context, packet.pointer))
+        hasPicture = hasPicture || stream.pointee.index == 0
     }
 
-    func finish() throws {
-        if let relay { return try relay.finish() }
+    /// Ends the output, and returns the files that are to be put in place.
+    func finish() throws -> [OutputFile] {
+        if let relay {
+            try relay.finish()
+            return []
+        }
+        try reserve.take()?.release(after: Int(avio_seek(context.pointee.pb, 0, SEEK_CUR)))
         try check(av_write_trailer(context))
         try check(avio_closep(&context.pointee.pb))
-        try file?.commit()
-        try playlist?.commit()
+        return playlist?.files ?? file.map { [$0] } ?? []
+    }
+
+    /// Ends a recording that has run out of room. Nothing is left of one that has no picture.
+    func salvage() throws -> [OutputFile] {
+        guard reserve != nil, hasPicture else { return [] }
+        // Moving the index to the front writes everything again, which takes room on a copy-on-write file system.
+        av_opt_set(context.pointee.priv_data, "movflags", "-faststart", 0)
+        return try finish()
     }
 
     private func check(_ status: Int32) throws {
-        try Libav.check(writeWatch?.status ?? 0, "\(name): cannot write")
+        if let error = playlist?.error { throw error }
         try Libav.check(status, "\(name): cannot write")
     }
 }

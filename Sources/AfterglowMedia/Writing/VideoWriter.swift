@@ -4,17 +4,21 @@ import Glibc
 /// One kind of output, which takes frames in order.
 protocol FrameSink: AnyObject {
     func write(_ frame: VideoFrame) throws
-    /// Ends the output and puts it in place.
-    func finish() throws
+    /// Ends the output, and returns the files that are to be put in place.
+    func finish() throws -> [OutputFile]
+    /// The same after a failure, with the frames that were written whole before it.
+    func salvage() throws -> [OutputFile]
     /// Makes the sound end with the last frame.
     func cutSound()
 }
 
 extension FrameSink {
+    func salvage() throws -> [OutputFile] { try finish() }
     func cutSound() {}
 }
 
-/// Writes frames as a video, a numbered sequence or one picture. The output appears at `finish()`, or never.
+/// Writes frames as a video, a numbered sequence or one picture. The output appears at `finish()`, or never,
+/// except that a live recording that cannot be written further is put in place with what it has.
 ///
 /// Encoders read the frames' own memory. Use a writer from one thread at a time.
 public final class VideoWriter: @unchecked Sendable {
@@ -51,10 +55,13 @@ public final class VideoWriter: @unchecked Sendable {
     public let notes: [String]
     private let name: String
     private let sink: any FrameSink
+    private let isLive: Bool
     private var frameCount = 0
+    /// What has ended the output.
+    private var failure: (any Error)?
 
     /// - Parameter path: A file, `-` for Y4M on standard output, a sequence such as `name%04d.png`, or an RTMP address.
-    public convenience init(
+    public init(
         _ path: String, settings: Settings, sound: Sound? = nil, policy: OutputPolicy = OutputPolicy()
     ) throws {
         let type = try FileFormat(path: path)
@@ -77,15 +84,8 @@ public final class VideoWriter: @unchecked Sendable {
         } else {
             sink = try PictureSink(path, type: type, encoding: settings.encoding, policy: policy)
         }
-        self.init(sink, name: Address.shown(path), size: settings.size, format: format, notes: notes)
-    }
-
-    init(_ sink: any FrameSink, name: String, size: Size, format: PixelFormat, notes: [String]) {
-        self.sink = sink
-        self.name = name
-        self.size = size
-        self.format = format
-        self.notes = notes
+        (self.sink, self.format, self.notes) = (sink, format, notes)
+        (name, size, isLive) = (Address.shown(path), settings.size, settings.live != nil)
     }
 
     /// Adds a frame. Times are on the source's clock and must rise; the output starts where the span does.
@@ -97,16 +97,31 @@ public final class VideoWriter: @unchecked Sendable {
         guard abs(frame.time) < 1e9, frame.duration >= 0, frame.duration < 1e9 else {
             throw AfterglowError("\(name): a frame at \(frame.time) s that lasts \(frame.duration) s cannot be written")
         }
-        try sink.write(frame)
+        try salvaging { try sink.write(frame) }
         frameCount += 1
     }
 
     /// Writes what is left, with the rest of the sound, and puts the output in place.
     /// - Parameter early: Whether the source had more to give. Its sound then ends with the last frame.
-    public func finish(early: Bool = false) throws {
+    public func finish(early: Bool = false) throws { try OutputFile.commit(close(early: early)) }
+
+    /// Does the same, but returns the files and leaves it to the caller to put them in place.
+    package func close(early: Bool) throws -> [OutputFile] {
         if early { sink.cutSound() }
-        guard frameCount > 0 else { throw AfterglowError("\(name): there were no frames to write") }
-        try sink.finish()
+        guard frameCount > 0 else { throw failure ?? AfterglowError("\(name): there were no frames to write") }
+        return try salvaging(sink.finish)
+    }
+
+    /// What has been recorded cannot be had again, so it is kept when `work` fails.
+    private func salvaging<Result>(_ work: () throws -> Result) throws -> Result {
+        if let failure { throw failure }
+        do { return try work() } catch {
+            failure = error
+            guard isLive, frameCount > 0, let files = try? sink.salvage(), files.first?.draftPath != nil,
+                (try? OutputFile.commit(files)) != nil
+            else { throw error }
+            throw AfterglowError("\(error)\n\(name): the recording ends there, and what came before is kept")
+        }
     }
 }
 
@@ -143,7 +158,7 @@ private final class Y4MSink: FrameSink {
         withExtendedLifetime(frame) { count += repeats }
     }
 
-    func finish() throws { try file.commit() }
+    func finish() -> [OutputFile] { [file] }
 }
 
 /// One picture, or a file for each frame. All stay drafts until the last is written.
@@ -173,7 +188,5 @@ private final class PictureSink: FrameSink {
         count += 1
     }
 
-    func finish() throws {
-        for file in files { try file.commit() }
-    }
+    func finish() -> [OutputFile] { Array(files.prefix(count)) }
 }

@@ -2,11 +2,21 @@ import Glibc
 
 /// 16-bit WAV, which every browser plays.
 package enum WaveFile {
+    /// The most samples that its header can count.
+    static let maximumCount = (1 << 31) - 32
+
+    /// Writes a file, in the place of any that has the name.
+    package static func write(to path: String, sampleRate: Int, channels: Int, next: () throws -> ArraySlice<Int16>?)
+        throws
+    {
+        let file = try OutputFile(path, policy: OutputPolicy(overwrites: true))
+        try write(to: file, sampleRate: sampleRate, channels: channels, next: next)
+        try file.commit()
+    }
+
     /// - Parameter next: Gives some samples of the first channel and then as many of each other, or nil at the end.
-    package static func write(
-        to path: String, sampleRate: Int, channels: Int, policy: OutputPolicy = OutputPolicy(overwrites: true),
-        next: () throws -> ArraySlice<Int16>?
-    ) throws {
+    static func write(to file: OutputFile, sampleRate: Int, channels: Int, next: () throws -> ArraySlice<Int16>?) throws
+    {
         func header(byteCount: Int) -> [UInt8] {
             func number(_ value: Int, _ size: Int = 4) -> [UInt8] {
                 (0..<size).map { UInt8(truncatingIfNeeded: min(value, 0xffff_ffff) >> (8 * $0)) }
@@ -18,20 +28,20 @@ package enum WaveFile {
             ]
             return Array(parts.joined())
         }
-        let file = try OutputFile(path, policy: policy)
-        try header(byteCount: 0).withUnsafeBytes(file.write)
+        // In a pipe it stays so, which says that the length is unknown.
+        try header(byteCount: 0xffff_ffff).withUnsafeBytes(file.write)
         var byteCount = 0
         while let planar = try next() {
             let samples = planar.interleaved(channels: channels)
             try samples.withUnsafeBytes(file.write)
             byteCount += 2 * samples.count
         }
-        let (descriptor, whole) = (open(file.draftPath ?? "", O_WRONLY | O_CLOEXEC), header(byteCount: byteCount))
+        guard let path = file.draftPath else { return }
+        let (descriptor, whole) = (open(path, O_WRONLY | O_CLOEXEC), header(byteCount: byteCount))
         defer { close(descriptor) }
         guard Glibc.write(descriptor, whole, whole.count) == whole.count else {
-            throw AfterglowError.system("cannot write", path)
+            throw AfterglowError.system("cannot write", file.name)
         }
-        try file.commit()
     }
 }
 

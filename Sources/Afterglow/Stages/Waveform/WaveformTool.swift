@@ -56,7 +56,7 @@ public enum WaveformTool: Tool {
     private static func writeData(
         of recording: Recording, _ options: Options, as format: Peaks.Format, to path: String, in job: Job
     ) throws {
-        let file = try OutputFile(path, policy: job.policy)
+        let file = try job.attach(path)
         let (detail, size) = (options.detail, job.recipe.output.size)
         let zoom = try detail.samplesPerPixel(of: recording).map { max(($0 + 1e-6).rounded(.down), 1) }
         let asked: Peaks.Resolution? =
@@ -77,7 +77,6 @@ public enum WaveformTool: Tool {
                 asked ?? .samplesPerPoint(stored ?? 256), mixing: detail.splitChannels ? .split : .mean)
             try peaks.write(as: format, bits: options.bits) { try $0.withUnsafeBytes(file.write) }
         }
-        try file.commit()
     }
 
     private static func writePicture(
@@ -114,9 +113,7 @@ public enum WaveformTool: Tool {
         guard case .color = source else {
             throw AfterglowError("an SVG takes only a color as its --background", kind: .usage)
         }
-        let file = try OutputFile(path, policy: job.policy)
-        try file.write(picture.svg(progress: options.progress, background: color))
-        try file.commit()
+        try job.attach(path).write(picture.svg(progress: options.progress, background: color))
     }
 
     /// A span is a part of the whole sound's video, so that spans join and the total time stays the same.
