@@ -160,16 +160,13 @@ public final class Footage {
 
     /// A picture of another shape than the first, in a stream or a burst, is fitted in and not distorted.
     private func image(of frame: VideoFrame) throws -> Image {
-        var frame = frame
-        if !info.isStill, frame.presentation.fieldOrder == nil,
-            frame.presentation.displaySize(of: frame.frame.size)
-                == frame.presentation.orientation.apply(to: frame.frame.size),
-            let upright = try job.renderer.oriented(frame.frame, frame.presentation.orientation)
-        {
-            (frame.frame, frame.presentation) = (upright, Presentation())
+        if info.isStill { return frame.image(resizedTo: sourceSize) }
+        guard frame.presentation.displaySize(of: frame.frame.size) == info.displaySize else {
+            return OutputOptions.Fit.pad.place(frame.image, in: sourceSize)
         }
-        let isAsFirst = info.isStill || frame.presentation.displaySize(of: frame.frame.size) == info.displaySize
-        return isAsFirst ? frame.image(resizedTo: sourceSize) : OutputOptions.Fit.pad.place(frame.image, in: sourceSize)
+        // At another size, only the output can say how much chroma must be kept.
+        let format = sourceSize == info.displaySize ? frame.frame.format : job.target?.format
+        return try frame.image(resizedTo: sourceSize, in: format, renderer: job.renderer)
     }
 
     private func start() throws -> () throws -> VideoFrame? {

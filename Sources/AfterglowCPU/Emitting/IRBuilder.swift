@@ -17,7 +17,9 @@ struct Register: Hashable, CustomStringConvertible {
     init(_ number: Int) { self.init("i32", "\(Int32(truncatingIfNeeded: number))") }
 
     init(_ numbers: [Int]) {
-        self.init("i32", lanes: numbers.count, "<" + numbers.map { "\(Register($0))" }.joined(separator: ", ") + ">")
+        self.init(
+            "i32", lanes: numbers.count,
+            "<" + numbers.reduce(into: "") { $0 += ($0.isEmpty ? "i32 " : ", i32 ") + Register($1).name } + ">")
     }
 
     static func type(_ element: String, lanes: Int?) -> String { lanes.map { "<\($0) x \(element)>" } ?? element }
@@ -96,8 +98,7 @@ final class IRBuilder {
         guard let lanes, value.lanes == nil else { return value }
         if value.isConstant {
             return Register(
-                value.element, lanes: lanes, "<" + repeatElement("\(value)", count: lanes).joined(separator: ", ") + ">"
-            )
+                value.element, lanes: lanes, "<\(String(repeating: "\(value), ", count: lanes - 1))\(value)>")
         }
         let type = Register.type(value.element, lanes: lanes)
         let first = emit(value.element, lanes: lanes, "insertelement \(type) poison, \(value), i32 0")

@@ -2,6 +2,9 @@
 struct AxisFilter: Effect {
     enum Axis { case across, down }
 
+    /// What one lane computes in a pass that ends with this filter.
+    static let block = Size(width: 1, height: 4)
+
     /// Which pixels of the input each pixel of the result reads.
     struct Window {
         /// The input's pixels for each of the result's.
@@ -40,15 +43,16 @@ struct AxisFilter: Effect {
         }
     }
 
-    /// The weights as an image, with a column for each pixel of the result and a row for each tap.
+    /// The weights as an image, with a column for each pixel of the result and a row for each tap, between rows of 0.
     /// Computing them once keeps the filter's loop to loads and multiplications.
     struct Weights: Effect {
         let shape: Shape
         let window: Window
 
         func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-            let tap = Real(window.firstTap(of: position.x) + position.y) + 0.5
-            return Pixel(gray: shape.weight(at: abs(tap - window.center(of: position.x)) / window.$radius))
+            let tap = Real(window.firstTap(of: position.x) + position.y) - 0.5
+            let weight = shape.weight(at: abs(tap - window.center(of: position.x)) / window.$radius)
+            return Pixel(gray: select((0 < position.y) & (position.y <= window.tracedTaps), weight, 0))
         }
     }
 
@@ -58,13 +62,14 @@ struct AxisFilter: Effect {
     @Parameter var result = Region.empty
     /// Whether `result` follows a parameter.
     let movesExtent: Bool
+    let holdsOvershoot: Bool
 
     func access(toInput index: Int) -> Access { index == 0 ? .neighbors(edge) : .mapped(.clamp) }
     func extent(from inputs: [Region]) -> Region { result }
 
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
         let (low, high) = axis == .across ? (region.minX, region.maxX) : (region.minY, region.maxY)
-        if index == 1 { return Region(minX: low, minY: 0, maxX: high, maxY: window.taps + 1) }
+        if index == 1 { return Region(minX: low, minY: 0, maxX: high, maxY: window.taps + 3) }
         let first = Int(saturating: Double(low) * window.scale + window.offset - window.radius, .down) - 1
         let last = Int(saturating: Double(high) * window.scale + window.offset + window.radius, .up) + 1
         return axis == .across
@@ -73,26 +78,42 @@ struct AxisFilter: Effect {
     }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        let index = axis == .across ? position.x : position.y
-        let first = window.firstTap(of: index)
-        let total = loop(window.tracedTaps, from: Pair(Pixel.clear, Real(0))) { tap, total in
-            let weight = inputs[1][Position(x: index, y: tap)].rgb.x
-            let source =
-                axis == .across ? Position(x: first + tap, y: position.y) : Position(x: position.x, y: first + tap)
-            return Pair(total.first + inputs[0][source] * weight, total.second + weight)
+        together(at: position, inBlocksOf: [Self.block, Size(width: 1, height: 2)]) { positions in
+            // Across, the rows share their weights. Down, they share most of the pixels that they read.
+            let indices = positions.map { axis == .across ? $0.x : $0.y }
+            let starts = indices.map(window.firstTap)
+            let count = window.tracedTaps + starts[starts.count - 1] - starts[0]
+            let totals = loop(count, from: positions.map { _ in Pair(Pixel.clear, Real(0)) }) { step, totals in
+                let tap = starts[0] + step
+                return positions.indices.map { row in
+                    let weight = inputs[1][Position(x: indices[row], y: tap - starts[row] + 1)].rgb.x
+                    let source =
+                        axis == .across ? Position(x: tap, y: positions[row].y) : Position(x: position.x, y: tap)
+                    return Pair(totals[row].first + inputs[0][source] * weight, totals[row].second + weight)
+                }
+            }
+            // Dividing the weights' sum by itself shows the planner that an opaque input stays opaque.
+            let means = totals.map { Pixel(rgb: $0.first.rgb * (1 / $0.second), alpha: $0.first.alpha / $0.second) }
+            return holdsOvershoot ? means.map(Self.withoutOvershoot) : means
         }
-        // Dividing the weights' sum by itself shows the planner that an opaque input stays opaque.
-        return Pixel(rgb: total.first.rgb * (1 / total.second), alpha: total.first.alpha / total.second)
+    }
+
+    /// A cubic rings at edges; this keeps it from making alpha, or light, that cannot be.
+    private static func withoutOvershoot(_ pixel: Pixel) -> Pixel {
+        let scale = 1 / max(pixel.alpha, 1)
+        return Pixel(rgb: pixel.rgb.map { max($0 * scale, 0) }, alpha: pixel.alpha.saturated)
     }
 }
 
 extension Image {
     func filtered(
         _ axis: AxisFilter.Axis, _ shape: AxisFilter.Shape, _ window: AxisFilter.Window, edge: Access.Edge = .clamp,
-        to result: Region, movesExtent: Bool = false
+        to result: Region, movesExtent: Bool = false, holdsOvershoot: Bool = false
     ) -> Image {
         applying(
-            AxisFilter(axis: axis, window: window, edge: edge, result: result, movesExtent: movesExtent),
+            AxisFilter(
+                axis: axis, window: window, edge: edge, result: result, movesExtent: movesExtent,
+                holdsOvershoot: holdsOvershoot),
             with: Image(AxisFilter.Weights(shape: shape, window: window)).stored())
     }
 }

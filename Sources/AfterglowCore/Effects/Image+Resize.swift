@@ -27,7 +27,9 @@ extension Image {
         return factor == 1 ? self : applying(Shrink(factor: factor))
     }
 
-    private func resampled(from source: (origin: Point, span: Point), to size: Size) -> Image {
+    /// A rectangle of the image, stretched to a size.
+    func resampled(from source: (origin: Point, span: Point), to size: Size) -> Image {
+        if extent == Region(size), source == (.zero, Point(size)) { return self }
         func window(origin: Double, span: Double, count: Int) -> AxisFilter.Window {
             let scale = span / Double(count)
             return AxisFilter.Window(scale: scale, offset: origin, radius: 2 * max(scale, 1))
@@ -35,27 +37,17 @@ extension Image {
         let across = window(origin: source.origin.x, span: source.span.x, count: size.width)
         let down = window(origin: source.origin.y, span: source.span.y, count: size.height)
         // Filtering across needs shuffles, so it runs on whichever picture has fewer rows.
-        let result =
-            down.scale < 1
+        return down.scale < 1
             ? filtered(.across, .cubic, across, to: Region(y: extent.minY, width: size.width, height: extent.height))
-                .filtered(.down, .cubic, down, to: Region(size))
+                .filtered(.down, .cubic, down, to: Region(size), holdsOvershoot: true)
             : filtered(.down, .cubic, down, to: Region(x: extent.minX, width: extent.width, height: size.height))
-                .filtered(.across, .cubic, across, to: Region(size))
-        return result.applying(HoldOvershoot())
+                .filtered(.across, .cubic, across, to: Region(size), holdsOvershoot: true)
     }
 }
 
 extension Point {
     /// The width as x and the height as y.
     public init(_ size: Size) { self.init(x: Double(size.width), y: Double(size.height)) }
-}
-
-/// A cubic rings at edges; this keeps it from making alpha, or light, that cannot be.
-private struct HoldOvershoot: ColorEffect {
-    func color(_ pixel: Pixel) -> Pixel {
-        let scale = 1 / max(pixel.alpha, 1)
-        return Pixel(rgb: pixel.rgb.map { max($0 * scale, 0) }, alpha: pixel.alpha.saturated)
-    }
 }
 
 private struct Shrink: BlockEffect {

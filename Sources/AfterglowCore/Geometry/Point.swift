@@ -23,5 +23,7 @@ public struct Point: Hashable, Sendable {
     @inlinable
     public static func - (a: Point, b: Point) -> Point { Point(x: a.x - b.x, y: a.y - b.y) }
     @inlinable
+    static func * (a: Point, b: Point) -> Point { Point(x: a.x * b.x, y: a.y * b.y) }
+    static func / (a: Point, b: Point) -> Point { Point(x: a.x / b.x, y: a.y / b.y) }
     public static func * (a: Point, factor: Double) -> Point { Point(x: a.x * factor, y: a.y * factor) }
 }

@@ -61,7 +61,9 @@ final class Node: Sendable {
     }
 
     /// The pixels that one lane computes when the node is stored. Those of a frame that share chroma go together.
-    var storageBlock: Size { frame?.format.subsampling ?? Size(width: 1, height: 1) }
+    var storageBlock: Size {
+        effect is AxisFilter ? AxisFilter.block : frame?.format.subsampling ?? Size(width: 1, height: 1)
+    }
 
     /// The buffers that its kernel code reads directly.
     var planes: [Plane] { frame?.planes ?? fields.tables.map(\.plane) }

@@ -21,11 +21,15 @@ extension PassTracer {
     }
 
     /// The kernel that writes the image to a frame.
-    func traceOutput(boundary: Boundary, format: PixelFormat) throws -> Program {
-        try trace { block in
-            let image = Sampler(pass: self, index: graph.root, boundary: boundary)
-            let samples = write(image, with: FrameWriter(format: format, block: block), depth: 0)
-            return zip(format.planes, samples.planes).map { Output($0, rows: $1) }
+    func traceOutput(_ target: Plan.Target) throws -> Program {
+        try trace { lane in
+            let image = Sampler(pass: self, index: graph.root, boundary: target.boundary)
+            let parts = lane.pixels(ofBlockOf: Size(width: 1, height: target.stack)).joined().map {
+                write(image, with: FrameWriter(format: target.format, block: $0), depth: 0)
+            }
+            return target.format.planes.enumerated().map { plane, layout in
+                Output(layout, rows: parts.flatMap { $0.planes[plane] })
+            }
         }
     }
 

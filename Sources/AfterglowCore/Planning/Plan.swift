@@ -1,12 +1,31 @@
 /// The passes that render every image of one structure. The last writes the output.
 struct Plan: Sendable {
+    /// What the last pass writes.
+    struct Target: Hashable {
+        let format: PixelFormat
+        let boundary: Boundary
+        /// How many of the format's blocks, one below the other, a lane writes.
+        let stack: Int
+
+        init(for image: Image, in region: Region, format: PixelFormat) {
+            self.format = format
+            boundary = image.extent.contains(region) && !image.node.hasMovingExtent ? .inside : .clear
+            let rows = AxisFilter.block.height
+            let stacks = image.node.effect is AxisFilter && format.subsampling.width == 1
+            stack = stacks && region.minY.isMultiple(of: rows) ? rows / format.subsampling.height : 1
+        }
+
+        /// The pixels of one lane.
+        var block: Size { Size(width: format.subsampling.width, height: format.subsampling.height * stack) }
+    }
+
+    let target: Target
     let passes: [Pass]
     let cuts: [Cut?]
 
     /// Traces the passes, and has them compiled.
-    init(_ graph: Graph, boundary: Boundary, format: PixelFormat, compile: ([Program]) throws -> [any CompiledKernel])
-        throws
-    {
+    init(_ graph: Graph, target: Target, compile: ([Program]) throws -> [any CompiledKernel]) throws {
+        self.target = target
         cuts = graph.cuts()
         var traces: [(node: Int, tracer: PassTracer, program: Program)] = []
         var storage: [Int: Storage] = [:]
@@ -17,7 +36,7 @@ struct Plan: Sendable {
             traces.append((index, tracer, program))
         }
         let tracer = PassTracer(graph: graph, storage: storage)
-        traces.append((graph.root, tracer, try tracer.traceOutput(boundary: boundary, format: format)))
+        traces.append((graph.root, tracer, try tracer.traceOutput(target)))
         passes = zip(traces, try compile(traces.map(\.program))).map {
             $0.tracer.pass(computing: $0.node, program: $0.program, kernel: $1)
         }

@@ -7,9 +7,9 @@ struct Execution {
     /// What a pass wrote for a node.
     private typealias Stored = [Int: (region: Region, planes: [Plane])]
 
-    /// Renders a region, whose origin is a multiple of the target's subsampling, band by band.
+    /// Renders a region, whose origin is a multiple of a lane's block, band by band.
     func run(in region: Region, into target: Frame) throws -> [Completion] {
-        let (block, regions) = (target.format.subsampling, graph.regions(for: region))
+        let (block, regions) = (plan.target.block, graph.regions(for: region))
         var stored = Stored()
         guard let (height, shared) = bands(of: region, needing: regions, multipleOf: block.height) else {
             let earlier = try launches(plan.passes.dropLast(), regions: regions, stored: &stored)

@@ -6,8 +6,7 @@ import Synchronization
 final class PlanCache: Sendable {
     private struct Key: Hashable {
         let structure: Structure
-        let boundary: Boundary
-        let format: PixelFormat
+        let target: Plan.Target
     }
 
     /// About what a compiled kernel takes, for the caches' limits.
@@ -20,11 +19,11 @@ final class PlanCache: Sendable {
 
     init(backend: any Backend) { self.backend = backend }
 
-    func plan(for graph: Graph, boundary: Boundary, format: PixelFormat) throws -> Plan {
-        let key = Key(structure: graph.structure, boundary: boundary, format: format)
+    func plan(for graph: Graph, target: Plan.Target) throws -> Plan {
+        let key = Key(structure: graph.structure, target: target)
         if let known = plans.withLock({ $0.item(for: key) }) { return known }
         let start = ContinuousClock.now
-        let plan = try Plan(graph, boundary: boundary, format: format, compile: kernels)
+        let plan = try Plan(graph, target: target, compile: kernels)
         statistics.withLock {
             $0.plansTraced += 1
             $0.preparation += start.duration(to: .now)

@@ -109,8 +109,7 @@ public final class Renderer: Sendable {
         let isCut = region.width % block.width != 0 || region.height % block.height != 0
         if isCut, image.frame == nil || image.extent != region { image = image.cropped(to: region).extendingEdges() }
         let graph = try Graph(image)
-        let boundary: Boundary = image.extent.contains(region) && !image.node.hasMovingExtent ? .inside : .clear
-        let plan = try cache.plan(for: graph, boundary: boundary, format: format)
+        let plan = try cache.plan(for: graph, target: Plan.Target(for: image, in: region, format: format))
         return (Execution(graph: graph, plan: plan, backend: backend), region)
     }
 }
