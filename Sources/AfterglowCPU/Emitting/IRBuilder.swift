@@ -39,6 +39,8 @@ final class IRBuilder {
     /// The label of the block that is being written.
     private(set) var block = "entry"
     private var count = 0
+    /// The label that ends a round of the innermost counting loop.
+    private var roundEnd = ""
 
     /// A new name for a value or, without its `%`, for a block.
     private func fresh() -> String {
@@ -123,7 +125,6 @@ final class IRBuilder {
         return emit(type, lanes: nil, "bitcast \(mask) to \(type)")
     }
 
-    func any(_ mask: Register) -> Register { binary("icmp ne", bits(of: mask), 0) }
     func all(_ mask: Register) -> Register { binary("icmp eq", bits(of: mask), -1) }
 
     /// The address some bytes further on. With a vector of offsets it is a vector of addresses.
@@ -148,6 +149,10 @@ final class IRBuilder {
         let pointer = Register("ptr", "%" + fresh())
         allocations.append("\(pointer.name) = alloca [\(bytes) x i8], align 64")
         return pointer
+    }
+
+    private func phis(_ values: [Register], from block: String) -> [Register] {
+        values.map { emit($0.element, lanes: $0.lanes, "phi \($0.type) [\($0.name), %\(block)]") }
     }
 
     private func start(_ label: String) {
@@ -184,7 +189,7 @@ final class IRBuilder {
         line("br label %\(head)")
         start(head)
         let firstPhi = lines.count
-        let state = initial.map { emit($0.element, lanes: $0.lanes, "phi \($0.type) [\($0.name), %\(before)]") }
+        let state = phis(initial, from: before)
         line("br \(condition(state)), label %\(inside), label %\(end)")
         start(inside)
         for (index, next) in body(state).enumerated() { lines[firstPhi + index] += ", [\(next.name), %\(block)]" }
@@ -193,12 +198,40 @@ final class IRBuilder {
         return state
     }
 
+    /// Where the condition holds, runs `body` and goes on to the next round of the innermost `count`.
+    func continueLoop(if condition: Register, after body: () -> Void) {
+        let (taken, rest) = (fresh(), fresh())
+        line("br \(condition), label %\(taken), label %\(rest)")
+        start(taken)
+        body()
+        line("br label %\(roundEnd)")
+        start(rest)
+    }
+
+    /// Runs `body` on the state until it says that there is no more to do, and gives the last state.
+    func repeating(from initial: [Register], body: ([Register]) -> (next: [Register], goesOn: Register)) -> [Register] {
+        let (before, head, end) = (block, fresh(), fresh())
+        line("br label %\(head)")
+        start(head)
+        let firstPhi = lines.count
+        let (next, goesOn) = body(phis(initial, from: before))
+        for (index, value) in next.enumerated() { lines[firstPhi + index] += ", [\(value.name), %\(block)]" }
+        line("br \(goesOn), label %\(head), label %\(end)")
+        start(end)
+        return next
+    }
+
     /// Runs `body` for each integer from `first` up to `end`.
     func count(from first: Register, to end: Register, by step: Int = 1, _ body: (Register) -> Void) {
         repeating(from: [first]) {
             binary("icmp slt", $0[0], end)
         } body: { state in
+            let (outer, label) = (roundEnd, fresh())
+            roundEnd = label
             body(state[0])
+            roundEnd = outer
+            line("br label %\(label)")
+            start(label)
             return [binary("add", state[0], step)]
         }
     }

@@ -1,6 +1,6 @@
 import AfterglowCore
 
-/// Loads and stores of neighboring elements, as whole vectors.
+/// Loads of neighboring elements, as whole vectors.
 extension KernelEmitter {
     /// Consecutive elements of one row, from `offset` after the first lane's `x`.
     struct Run: Hashable {
@@ -10,6 +10,13 @@ extension KernelEmitter {
         let y: Value
     }
 
+    /// What the enclosing blocks have done already.
+    struct Known {
+        var runs: [Run: Register] = [:]
+        var rows: [Int: [Value: Register]] = [:]
+        var prefetched: Set<Register> = []
+    }
+
     /// Lanes whose samples lie further apart than this are fetched one by one.
     private static let longestSampleStride = 8
 
@@ -17,7 +24,7 @@ extension KernelEmitter {
         let memory = buffers[input]
         let layout = memory.layout
         let canPermute = processor.vectors != .other
-        guard let row = self[y].scalar.map({ address(ofRow: ir.clamp($0, to: last(memory.height)), in: memory) }) else {
+        guard let row = row(y, ofInput: input) else {
             return Lanes(
                 vector: fetch(from: memory, channel: channel, x: self[x].vector, y: self[y].vector), shape: .varying)
         }
@@ -56,7 +63,7 @@ extension KernelEmitter {
     private func load(near least: Register, x: Lanes, channel: Int, row: Register, in memory: Memory) -> Lanes {
         let start = ir.clamp(least, to: ir.binary("sub", memory.width, lanes))
         let run = ir.advance(row, by: ir.binary("mul", start, memory.layout.byteCount))
-        prefetch(below: run, step: 1, in: memory)
+        prefetch(below: run, of: row, step: 1, in: memory)
         // A loop down a column of floats touches more rows than the processor follows.
         if loopDepth > 0, memory.layout.sample == .float32 { ir.prefetch(ir.advance(run, by: Register(64))) }
         let picked = pick(channel, of: run, layout: memory.layout, step: 1)
@@ -65,36 +72,28 @@ extension KernelEmitter {
         return Lanes(vector: ir.convert("bitcast", words, to: picked.element), shape: .varying)
     }
 
-    /// Stores every lane's block. What does not fit the buffer goes through the stack, and only part of it is copied.
-    func store(_ output: Output, in memory: Memory, blockX: Register, blockY: Register) {
-        let x = ir.binary("mul", blockX, output.blockWidth)
-        let count = output.blockWidth * lanes
-        for (index, samples) in output.rows.enumerated() {
-            let y = ir.binary("add", ir.binary("mul", blockY, output.rows.count), index)
-            let room = ir.select(
-                ir.binary("icmp slt", y, memory.height), ir.binary("sub", memory.width, x), Register(0))
-            let target = ir.advance(address(ofRow: y, in: memory), by: ir.binary("mul", x, memory.layout.byteCount))
-            let run = interleave(samples.map { self[$0].vector }, as: memory.layout.sample)
-            ir.choose(ir.binary("icmp sge", room, count), isLikely: true) {
-                ir.store(run, to: target)
-                return []
-            } else: {
-                let scratch = ir.scratch(bytes: count * memory.layout.byteCount)
-                ir.store(run, to: scratch)
-                copy(room, elementsOf: memory.layout, from: scratch, to: target) { $0 }
-                return []
-            }
-        }
-    }
-
     func last(_ count: Register) -> Register { ir.binary("sub", count, 1) }
 
-    private func address(ofRow y: Register, in memory: Memory) -> Register {
+    /// The address of the nearest row, if all lanes read the same.
+    func row(_ y: Value, ofInput input: Int) -> Register? {
+        guard let scalar = self[y].scalar else { return nil }
+        let memory = buffers[input]
+        let row = known.rows[input]?[y] ?? address(ofRow: ir.clamp(scalar, to: last(memory.height)), in: memory)
+        known.rows[input, default: [:]][y] = row
+        return row
+    }
+
+    func address(ofRow y: Register, in memory: Memory) -> Register {
         ir.advance(memory.address, by: ir.binary("mul", y, memory.bytesPerRow))
     }
 
+    /// Whether so many elements from a column on lie inside a buffer's rows.
+    func isInside(_ count: Int, from start: Register, in memory: Memory) -> Register {
+        ir.binary("icmp ult", start, ir.call("smax", ir.binary("sub", memory.width, count - 1), Register(0)))
+    }
+
     /// A column as another value plus a small constant.
-    private func split(_ x: Value) -> (base: Value, offset: Int) {
+    func split(_ x: Value) -> (base: Value, offset: Int) {
         guard let id = x.id, case .primitive(.add, let operands) = program.instructions[id], let bits = operands[1].bits
         else { return (x, 0) }
         return (operands[0], Int(Int32(bitPattern: bits)))
@@ -102,13 +101,12 @@ extension KernelEmitter {
 
     /// The address of `step` elements for each lane. At the buffer's sides it is that of a copy with the edge repeated.
     private func run(_ key: Run, row: Register, start: Register, step: Int) -> Register {
-        if let known = runs[key] { return known }
+        if let address = known.runs[key] { return address }
         let memory = buffers[key.input]
         let count = step * lanes
-        let starts = ir.call("smax", ir.binary("sub", memory.width, count - 1), Register(0))
         let direct = ir.advance(row, by: ir.binary("mul", start, memory.layout.byteCount))
-        prefetch(below: direct, step: step, in: memory)
-        let address = ir.choose(ir.binary("icmp ult", start, starts), isLikely: true) {
+        prefetch(below: direct, of: row, step: step, in: memory)
+        let address = ir.choose(isInside(count, from: start, in: memory), isLikely: true) {
             [direct]
         } else: {
             let scratch = ir.scratch(bytes: count * memory.layout.byteCount)
@@ -117,14 +115,14 @@ extension KernelEmitter {
             }
             return [scratch]
         }[0]
-        runs[key] = address
+        known.runs[key] = address
         return address
     }
 
     /// Asks for what the next row of lanes will read of a frame, which is seldom in a cache as floats between passes are.
     /// The processor's own prefetcher loses track of many rows that branches read in stretches.
-    private func prefetch(below run: Register, step: Int, in memory: Memory) {
-        guard memory.layout.sample.byteCount < 4 else { return }
+    private func prefetch(below run: Register, of row: Register, step: Int, in memory: Memory) {
+        guard memory.layout.sample.byteCount < 4, known.prefetched.insert(row).inserted else { return }
         let next = ir.advance(run, by: ir.binary("mul", memory.bytesPerRow, step))
         for offset in stride(from: 0, to: step * lanes * memory.layout.byteCount, by: 64) {
             ir.prefetch(ir.advance(next, by: Register(offset)))
@@ -132,7 +130,7 @@ extension KernelEmitter {
     }
 
     /// Copies elements in a plain loop. A call would force every vector out of its register.
-    private func copy(
+    func copy(
         _ count: Register, elementsOf layout: BufferLayout, from source: Register, to target: Register,
         sourceIndex: (Register) -> Register
     ) {
@@ -161,25 +159,6 @@ extension KernelEmitter {
 
     private func widen(_ samples: Register) -> Register {
         samples.element == "float" ? samples : ir.convert("zext", samples, to: "i32")
-    }
-
-    /// Each lane's samples, one lane after another.
-    private func interleave(_ vectors: [Register], as sample: SampleType) -> Register {
-        let bits = 8 * sample.byteCount
-        if vectors.count > 1, [16, 32].contains(vectors.count * bits) {
-            let fields = vectors.enumerated().map { ir.binary("shl", ir.binary("and", $1, (1 << bits) - 1), $0 * bits) }
-            return ir.convert(
-                "trunc", fields.dropFirst().reduce(fields[0]) { ir.binary("or", $0, $1) },
-                to: "i\(vectors.count * bits)")
-        }
-        var parts = vectors.map { ir.convert("trunc", $0, to: sample.element) }
-        while parts.count > 1 {
-            parts = stride(from: 0, to: parts.count, by: 2).map { index in
-                ir.shuffle(parts[index], parts.dropFirst(index + 1).first, Array(0..<2 * (parts[index].lanes ?? 1)))
-            }
-        }
-        return ir.shuffle(
-            parts[0], nil, (0..<vectors.count * lanes).map { $0 % vectors.count * lanes + $0 / vectors.count })
     }
 }
 

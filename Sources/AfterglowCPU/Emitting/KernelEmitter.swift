@@ -21,14 +21,14 @@ final class KernelEmitter {
     let ir = IRBuilder()
     private(set) var buffers: [Memory] = []
     var values: [Value: Lanes] = [:]
-    /// The runs of elements that the enclosing blocks have loaded.
-    var runs: [Run: Register] = [:]
+    var known = Known()
     /// How many loops enclose the code that is being written.
     var loopDepth = 0
-    /// The lanes whose results count, or nil for all.
-    var active: Register?
-    private(set) var column = Register(0)
-    private(set) var row = Register(0)
+    /// The lanes whose results count, as the bits of an integer. Without mask registers, a vector would cost more.
+    lazy var active = Register("i\(lanes)", "-1")
+    private var position = (x: Register(0), y: Register(0))
+    /// The first lane's place, counted from the grid's corner.
+    private(set) var place = (x: Register(0), y: Register(0))
 
     var lanes: Int { processor.lanes }
 
@@ -60,12 +60,10 @@ final class KernelEmitter {
         let (minX, minY) = (Register("i32", "%minX"), Register("i32", "%minY"))
         ir.count(from: Register("i32", "%top"), to: Register("i32", "%bottom")) { row in
             ir.count(from: minX, to: Register("i32", "%maxX"), by: lanes) { column in
-                (self.column, self.row) = (column, row)
-                emit(program.statements)
-                let (x, y) = (ir.binary("sub", column, minX), ir.binary("sub", row, minY))
-                for (output, memory) in zip(program.outputs, buffers.dropFirst(program.inputs.count)) {
-                    store(output, in: memory, blockX: x, blockY: y)
-                }
+                position = (column, row)
+                place = (ir.binary("sub", column, minX), ir.binary("sub", row, minY))
+                emit(program.statements, giving: program.outputs)
+                storeOutputs()
             }
         }
     }
@@ -92,12 +90,15 @@ final class KernelEmitter {
         }
     }
 
-    func emit(_ statements: [Statement]) {
-        for statement in statements {
+    /// - Parameter outputs: What is stored, in terms of these statements' values, if nothing is computed after them.
+    func emit(_ statements: [Statement], giving outputs: [Output]? = nil) {
+        for (number, statement) in statements.enumerated() {
             switch statement {
             case .define(let value): define(value)
             case .branch(let condition, let then, let otherwise, let results):
-                bind(results, to: emitBranch(self[condition], then, otherwise))
+                let last = number == statements.count - 1 ? outputs : nil
+                let sides = [then, otherwise].map { Side($0, results: results, outputs: last) }
+                bind(results, to: emitBranch(self[condition], sides[0], sides[1]))
             case .loop(let count, let index, let initial, let carried, let body):
                 emitLoop(count: self[count], index: index, initial: initial, carried: carried, body: body)
             case .distinct(let value, let alias, let body, let results):
@@ -109,8 +110,8 @@ final class KernelEmitter {
     private func define(_ value: Value) {
         guard let id = value.id else { return }
         switch program.instructions[id] {
-        case .column: values[value] = affine(column, stride: 1)
-        case .row: values[value] = uniform(row)
+        case .column: values[value] = affine(position.x, stride: 1)
+        case .row: values[value] = uniform(position.y)
         case .primitive(let primitive, let operands): values[value] = emit(primitive, operands)
         case .load(let input, let channel, let x, let y): values[value] = load(input, channel: channel, x: x, y: y)
         case .uniform, .bound: break

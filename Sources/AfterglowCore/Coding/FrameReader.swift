@@ -39,7 +39,7 @@ public struct FrameReader {
         let light =
             switch format.transfer {
             case .linear: convert(rgb)
-            case .sRGB: convert(rgb.map { SRGB.decode($0, format.precision) })
+            case .sRGB: convert(SRGB.decode(rgb, format.precision))
             case .hlg: HDR.toneMap(convert(HDR.decodeHLG(rgb)))
             case .pq: HDR.toneMap(convert(HDR.decodePQ(rgb)))
             }

@@ -9,20 +9,30 @@ public enum SRGB {
 
     /// The linear light of a stored value.
     public static func decode(_ stored: Real, _ precision: Precision = .tenBits) -> Real {
-        let x = stored.saturated
+        decode(Vector3(repeating: stored), precision).x
+    }
+
+    /// The linear light of a stored color.
+    public static func decode(_ stored: Vector3, _ precision: Precision = .tenBits) -> Vector3 {
+        let x = stored.map(\.saturated)
         let curve =
             precision == .full
-            ? pow((x + 0.055) / 1.055, 2.4)
+            ? x.map { pow(($0 + 0.055) / 1.055, 2.4) }
             : polynomial(x, [0.00092082, 0.03260638, 0.5208329, 0.66157257, -0.29887248, 0.08293981])
-        return select(x <= 0.04045, x / 12.92, curve)
+        return x.combined(with: curve) { select($0 <= 0.04045, $0 / 12.92, $1) }
     }
 
     /// The stored value for linear light.
     public static func encode(_ light: Real, _ precision: Precision = .tenBits) -> Real {
-        let x = light.saturated
+        encode(Vector3(repeating: light), precision).x
+    }
+
+    /// The stored color for linear light.
+    public static func encode(_ light: Vector3, _ precision: Precision = .tenBits) -> Vector3 {
+        let x = light.map(\.saturated)
         let fit = [-0.04215328, 1.57301885, -1.87835588, 3.81199835, -4.83296366, 3.26040539, -0.89194978]
-        let curve = precision == .full ? pow(x, Real(1 / 2.4)) * 1.055 - 0.055 : polynomial(sqrt(x), fit)
-        return select(x <= 0.0031308, x * 12.92, curve)
+        let curve = precision == .full ? x.map { pow($0, Real(1 / 2.4)) * 1.055 - 0.055 } : polynomial(x.map(sqrt), fit)
+        return x.combined(with: curve) { select($0 <= 0.0031308, $0 * 12.92, $1) }
     }
 }
 

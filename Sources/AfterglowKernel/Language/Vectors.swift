@@ -52,6 +52,11 @@ public func mix<Vector: RealVector>(_ a: Vector, _ b: Real, by amount: Real) -> 
     a.map { mix($0, b, by: amount) }
 }
 
+/// The polynomial of each component. They take each step together, so that a processor can overlap their chains.
+public func polynomial<Vector: RealVector>(_ x: Vector, _ coefficients: [Double]) -> Vector {
+    coefficients.reversed().reduce(x.map { _ in 0 }) { sums, next in sums.combined(with: x) { $0 * $1 + Real(next) } }
+}
+
 /// A point or an offset in a kernel.
 public struct Vector2: RealVector {
     /// To the right.

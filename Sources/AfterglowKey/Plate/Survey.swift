@@ -19,7 +19,7 @@ struct Survey {
         /// From 0 for gray to about 1.
         var saturation: Float { (chroma * chroma).sum().squareRoot() }
         /// In degrees from 0 to 360: red is 0, green 120 and blue 240.
-        var hue: Float { atan2f(-chroma.y, -chroma.x) * 180 / .pi + 180 }
+        var hue: Float { (atan2f(-chroma.y, -chroma.x) * 180 / .pi + 180).clamped(to: 0...360) }
     }
 
     /// Linear light.
