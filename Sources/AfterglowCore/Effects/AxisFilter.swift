@@ -2,9 +2,6 @@
 struct AxisFilter: Effect {
     enum Axis { case across, down }
 
-    /// What one lane computes in a pass that ends with this filter.
-    static let block = Size(width: 1, height: 4)
-
     /// Which pixels of the input each pixel of the result reads.
     struct Window {
         /// The input's pixels for each of the result's.
@@ -64,6 +61,8 @@ struct AxisFilter: Effect {
     let movesExtent: Bool
     let holdsOvershoot: Bool
 
+    var takesRowsTogether: Bool { true }
+
     func access(toInput index: Int) -> Access { index == 0 ? .neighbors(edge) : .mapped(.clamp) }
     func extent(from inputs: [Region]) -> Region { result }
 
@@ -78,7 +77,7 @@ struct AxisFilter: Effect {
     }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        together(at: position, inBlocksOf: [Self.block, Size(width: 1, height: 2)]) { positions in
+        rowsTogether(at: position) { positions in
             // Across, the rows share their weights. Down, they share most of the pixels that they read.
             let indices = positions.map { axis == .across ? $0.x : $0.y }
             let starts = indices.map(window.firstTap)

@@ -23,6 +23,10 @@ public protocol Effect: Sendable {
 
     /// Whether the extent follows parameters that a slider may sweep. No kernel then assumes anything of it.
     var movesExtent: Bool { get }
+
+    /// Whether a lane should compute four rows in a pass that ends with this effect. That makes the kernel longer, and
+    /// pays where it, or an effect fused into it, shares work through ``rowsTogether(at:_:)``.
+    var takesRowsTogether: Bool { get }
 }
 
 extension Effect {
@@ -31,6 +35,7 @@ extension Effect {
     public func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region { region }
     public func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] { [] }
     public var movesExtent: Bool { false }
+    public var takesRowsTogether: Bool { false }
 }
 
 /// How an effect reads one of its inputs.

@@ -17,6 +17,8 @@ final class Node: Sendable {
 
     /// How many effects may stand on each other.
     static let maximumDepth = 1_000
+    /// The pixels of a lane, for an effect that takes rows together.
+    static let tallBlock = Size(width: 1, height: 4)
 
     let content: Content
     let inputs: [Input]
@@ -62,7 +64,7 @@ final class Node: Sendable {
 
     /// The pixels that one lane computes when the node is stored. Those of a frame that share chroma go together.
     var storageBlock: Size {
-        effect is AxisFilter ? AxisFilter.block : frame?.format.subsampling ?? Size(width: 1, height: 1)
+        effect?.takesRowsTogether == true ? Self.tallBlock : frame?.format.subsampling ?? Size(width: 1, height: 1)
     }
 
     /// The buffers that its kernel code reads directly.

@@ -10,8 +10,8 @@ struct Plan: Sendable {
         init(for image: Image, in region: Region, format: PixelFormat) {
             self.format = format
             boundary = image.extent.contains(region) && !image.node.hasMovingExtent ? .inside : .clear
-            let rows = AxisFilter.block.height
-            let stacks = image.node.effect is AxisFilter && format.subsampling.width == 1
+            let rows = Node.tallBlock.height
+            let stacks = image.node.effect?.takesRowsTogether == true && format.subsampling.width == 1
             stack = stacks && region.minY.isMultiple(of: rows) ? rows / format.subsampling.height : 1
         }
 

@@ -97,6 +97,8 @@ private struct Ballot {
 private struct Vote: Effect {
     @Parameter var kept = 1.0
 
+    var takesRowsTogether: Bool { true }
+
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
         let (before, sample) = (inputs[0][position], inputs[1][position])
         var ballot = Ballot(before)

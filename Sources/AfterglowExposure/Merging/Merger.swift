@@ -86,6 +86,8 @@ private struct AddWeight: Effect {
 private struct Blend: Effect {
     @Parameter var weight = 1.0
 
+    var takesRowsTogether: Bool { true }
+
     func access(toInput index: Int) -> Access { index == 2 ? .mapped(.clamp) : .point }
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region { index == 2 ? inputs[2] : region }
 

@@ -111,6 +111,8 @@ private struct Raise: SurroundedEffect {
 private struct Lighten: Effect {
     @Parameter var kept = 1.0
 
+    var takesRowsTogether: Bool { true }
+
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
         Pixel(rgb: max(inputs[0][position].rgb * $kept, inputs[1][position].rgb))
     }

@@ -47,28 +47,40 @@ private struct Warp: Effect {
     func access(toInput index: Int) -> Access { isFrame || isNearest ? .mapped(.clamp) : .neighbors(.clamp) }
 
     func region(ofInput index: Int, for region: Region, inputs: [Region]) -> Region {
-        fromFirst.apply(to: region).expanded(by: 2)
+        fromFirst.apply(to: region).expanded(by: 4)
     }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        let source = $fromFirst.project(position.center)
-        let shift = (source - position.center).map { $0.clamped(-32_000, 32_000) }
-        let whole = shift.map { floor(isNearest ? $0 + 0.5 : $0) }
-        let fraction = isNearest ? Vector2(0, 0) : shift - whole
-        let frame = inputs[0].frame
-        let key = (Whole(truncating: whole.y) << 16) + Whole(truncating: whole.x) + 0x8000
-        var isOpaque = false
-        var mixed = sharing(key) { key in
-            let corner = position.offset(x: (key & 0xFFFF) - 0x8000, y: key >> 16)
-            let mixed =
-                frame.map { isNearest ? nearest(corner, in: $0) : $0.signal(at: corner, fraction: fraction) }
-                ?? enlarging(at: corner, by: Size(width: 1, height: 1), fraction: fraction) { inputs[0][$0] }
-            isOpaque = mixed.alpha.constant == 1
-            return mixed
+        rowsTogether(at: position) { positions in
+            func shift(at point: Vector2) -> Vector2 {
+                ($fromFirst.project(point) - point).map { $0.clamped(-32_000, 32_000) }
+            }
+            // Four rows take the whole pixels of their shift from their middle. It differs by next to nothing there.
+            let middle = Vector2(position.center.x, Real((position.y >> 2) * 4 + 2))
+            let usual = shift(at: middle)
+            let slope = isNearest ? Vector2(0, 0) : shift(at: middle + Vector2(0, 1)) - usual
+            let shifts = positions.map { usual + slope * (Real($0.y & 3) - 1.5) }
+            let whole = usual.map { floor(isNearest ? $0 + 0.5 : $0) }
+            let frame = inputs[0].frame
+            let key = (Whole(truncating: whole.y) << 16) + Whole(truncating: whole.x) + 0x8000
+            var isOpaque = false
+            let mixes = sharing(key) { key in
+                zip(positions, shifts).map { position, shift in
+                    let corner = position.offset(x: (key & 0xFFFF) - 0x8000, y: key >> 16)
+                    let fraction = isNearest ? Vector2(0, 0) : shift - whole
+                    let mixed =
+                        frame.map { isNearest ? nearest(corner, in: $0) : $0.signal(at: corner, fraction: fraction) }
+                        ?? enlarging(at: corner, by: Size(width: 1, height: 1), fraction: fraction) { inputs[0][$0] }
+                    isOpaque = mixed.alpha.constant == 1
+                    return mixed
+                }
+            }
+            return positions.indices.map { row in
+                let mixed = isOpaque ? Pixel(rgb: mixes[row].rgb) : mixes[row]
+                let coverage = (inputs[0].extent.depth(of: positions[row].center + shifts[row]).least + 0.5).saturated
+                return Pixel(rgb: (frame?.decode(mixed) ?? mixed).rgb * (coverage * $gain), alpha: coverage)
+            }
         }
-        if isOpaque { mixed.alpha = 1 }
-        let coverage = (inputs[0].extent.depth(of: source).least + 0.5).saturated
-        return Pixel(rgb: (frame?.decode(mixed) ?? mixed).rgb * (coverage * $gain), alpha: coverage)
     }
 
     private func nearest(_ position: Position, in frame: FrameReader) -> Pixel {
