@@ -44,6 +44,8 @@ extension KernelEmitter {
         case (.add, .narrow(let x, let span), .affine(let y, 0), _),
             (.add, .affine(let y, 0), .narrow(let x, let span), _):
             return narrow(x, y, span: span)
+        case (.shiftRight, .affine(position.x, 1), .affine(let y, 0), let bits?) where lanes >> (bits & 31) <= 1:
+            return affine(position.x, y, stride: 0)
         case (.shiftRight, .affine(let x, let stride), .affine(let y, 0), let bits?) where stride > 0:
             return narrow(x, y, span: (stride * (lanes - 1)).divided(by: 1 << (bits & 31), roundingUp: true))
         case (.shiftRight, .narrow(let x, let span), .affine(let y, 0), let bits?):

@@ -16,10 +16,14 @@ extension KernelEmitter {
 
     /// Runs each side only if some lane takes it.
     func emitBranch(_ condition: Lanes, _ then: Side, _ otherwise: Side) -> [Register] {
-        let taking = among(active, condition.vector)
+        let taking =
+            condition.scalar.map { ir.select($0, active, Register(active.element, "0")) }
+            ?? among(active, condition.vector)
         let leaving = ir.binary("xor", active, taking)
         if let outputs = then.outputs { copyIfAll(taking, take: then.block, giving: outputs) }
-        func emit(_ side: Side, for lanes: Register) -> [Register] { self.emit(side.block, for: lanes, giving: side.outputs) }
+        func emit(_ side: Side, for lanes: Register) -> [Register] {
+            self.emit(side.block, for: lanes, giving: side.outputs)
+        }
         if let scalar = condition.scalar {
             return ir.choose(scalar, { emit(then, for: active) }, else: { emit(otherwise, for: active) })
         }
@@ -57,6 +61,10 @@ extension KernelEmitter {
 
     /// Runs the body for the first lane that is left, and for all that share its value, until none is left.
     func emitDistinct(_ value: Lanes, alias: Value, body: Block) -> [Register] {
+        if value.scalar != nil {
+            values[alias] = value
+            return emit(body, for: active)
+        }
         func first(of lanes: Register) -> Register {
             ir.lane(ir.call("cttz.\(lanes.suffix)", [lanes, Register("i1", "true")], like: lanes), of: value.vector)
         }
@@ -68,9 +76,11 @@ extension KernelEmitter {
             values[alias] = uniform(state[1])
             let new = emit(body, for: sharing)
             let merged = ir.choose(
-                state[2], isLikely: true, { new }, else: { zip(new, state.dropFirst(3)).map { ir.select(mask, $0, $1) } })
+                state[2], isLikely: true, { new },
+                else: { zip(new, state.dropFirst(3)).map { ir.select(mask, $0, $1) } })
             let left = ir.binary("xor", state[0], sharing)
-            let next = ir.choose(ir.binary("icmp eq", left, 0), isLikely: true, { [state[1]] }, else: { [first(of: left)] })
+            let next = ir.choose(
+                ir.binary("icmp eq", left, 0), isLikely: true, { [state[1]] }, else: { [first(of: left)] })
             return ([left, next[0], Register("i1", "false")] + merged, any(left))
         }
         return Array(state.dropFirst(3))

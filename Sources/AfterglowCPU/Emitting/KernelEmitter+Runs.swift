@@ -110,7 +110,7 @@ extension KernelEmitter {
             [direct]
         } else: {
             let scratch = ir.scratch(bytes: count * memory.layout.byteCount)
-            copy(Register(count), elementsOf: memory.layout, from: row, to: scratch) {
+            copy(from: Register(0), upTo: Register(count), elementsOf: memory.layout, from: row, to: scratch) {
                 ir.clamp(ir.binary("add", start, $0), to: last(memory.width))
             }
             return [scratch]
@@ -131,10 +131,11 @@ extension KernelEmitter {
 
     /// Copies elements in a plain loop. A call would force every vector out of its register.
     func copy(
-        _ count: Register, elementsOf layout: BufferLayout, from source: Register, to target: Register,
+        from first: Register, upTo end: Register, elementsOf layout: BufferLayout, from source: Register,
+        to target: Register,
         sourceIndex: (Register) -> Register
     ) {
-        ir.count(from: Register(0), to: count) { index in
+        ir.count(from: first, to: end) { index in
             let element = ir.load(
                 "i\(8 * layout.byteCount)",
                 from: ir.advance(source, by: ir.binary("mul", sourceIndex(index), layout.byteCount)))

@@ -26,8 +26,9 @@ final class KernelEmitter {
     var loopDepth = 0
     /// The lanes whose results count, as the bits of an integer. Without mask registers, a vector would cost more.
     lazy var active = Register("i\(lanes)", "-1")
-    private var position = (x: Register(0), y: Register(0))
-    /// The first lane's place, counted from the grid's corner.
+    /// The first lane's column, which is a multiple of the number of lanes, and the row.
+    private(set) var position = (x: Register(0), y: Register(0))
+    /// The first lane's place, counted from the grid's corner. It may lie left of that.
     private(set) var place = (x: Register(0), y: Register(0))
 
     var lanes: Int { processor.lanes }
@@ -59,7 +60,7 @@ final class KernelEmitter {
         loadArguments()
         let (minX, minY) = (Register("i32", "%minX"), Register("i32", "%minY"))
         ir.count(from: Register("i32", "%top"), to: Register("i32", "%bottom")) { row in
-            ir.count(from: minX, to: Register("i32", "%maxX"), by: lanes) { column in
+            ir.count(from: ir.binary("and", minX, -lanes), to: Register("i32", "%maxX"), by: lanes) { column in
                 position = (column, row)
                 place = (ir.binary("sub", column, minX), ir.binary("sub", row, minY))
                 emit(program.statements, giving: program.outputs)

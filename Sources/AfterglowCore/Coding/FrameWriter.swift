@@ -68,7 +68,9 @@ struct FrameWriter {
         if format.model == .gray { pixel.rgb = Vector3(repeating: pixel.luminance) }
         if format.isWorkingSpace { return pixel }
         let isFloat = format.planes[0].sample == .float32
-        let rgb = format.transfer == .sRGB ? SRGB.encode(pixel.straight, format.precision) : pixel.straight.map { isFloat ? $0 : $0.saturated }
+        let rgb =
+            format.transfer == .sRGB
+            ? SRGB.encode(pixel.straight, format.precision) : pixel.straight.map { isFloat ? $0 : $0.saturated }
         let alpha = pixel.alpha.saturated
         return Pixel(rgb: format.isPremultiplied ? rgb * alpha : rgb, alpha: alpha)
     }

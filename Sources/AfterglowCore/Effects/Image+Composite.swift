@@ -54,10 +54,24 @@ private struct Composite: Effect {
     func extent(from inputs: [Region]) -> Region { inputs[0].union(inputs[1]) }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        if mode == .normal {
+            return inputs[1].isCostly ? over(at: position, inputs) : inputs[0][position].over(inputs[1][position])
+        }
         let (front, back) = (inputs[0][position], inputs[1][position])
-        if mode == .normal { return front.over(back) }
         let blended = front.straight.combined(with: back.straight, mode.blend) * front.alpha
         return front.with(rgb: mix(front.rgb, blended, by: back.alpha)).over(back)
+    }
+
+    /// Leaves out what is hidden.
+    private func over(at position: Position, _ inputs: [Sampler]) -> Pixel {
+        together(at: position) { block in
+            let fronts = block.map { inputs[0][$0] }
+            let isOpaque = constant(of: { inputs[1][block[0]].alpha }) == 1
+            let pixels = branch(
+                fronts.reduce(true) { $0 & ($1.alpha == 1) }, then: { fronts },
+                otherwise: { zip(fronts, block).map { $0.over(inputs[1][$1]) } })
+            return isOpaque ? pixels.map { Pixel(rgb: $0.rgb) } : pixels
+        }
     }
 
     func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
@@ -74,6 +88,9 @@ private struct Composite: Effect {
 }
 
 extension Sampler {
+    /// Whether it is a frame that must be decoded.
+    fileprivate var isCostly: Bool { frame?.format.isWorkingSpace == false }
+
     /// Where it is opaque, if it is known to be so all over its extent.
     fileprivate func isOpaque(at position: Position) -> Mask? {
         guard constant(of: { pass.pixel(of: index, at: position, boundary: .inside).alpha }) == 1 else { return nil }

@@ -6,12 +6,14 @@ struct StampLayer: Effect {
     let shape: Stamps.Shape
     /// Whether every stamp's color is opaque. Alpha then follows from coverage, and the loop need not sum it.
     let isOpaque: Bool
-    /// For each tile, how many stamps touch it and where in `lists` their numbers start.
+    /// For each tile, how many stamps touch it, where in `lists` their numbers start, and how many of the last have
+    /// one color.
     let counts: Table
     let starts: Table
+    let alike: Table
     let lists: Table
     /// A ``Stamps/Record`` in each row.
-    let stamps: Table
+    let records: Table
     let brush: Table
     @Parameter var size = Size(width: 1, height: 1)
 
@@ -27,16 +29,28 @@ struct StampLayer: Effect {
             return sharing(own.x) { column in
                 let tile = Position(x: column, y: own.y)
                 let start = starts.whole(at: tile)
-                // Going from front to back, each pixel carries its color so far and how much of it is still open.
-                let blank = positions.map { _ in Pair(Pixel.clear, Real(1)) }
-                return loop(counts.whole(at: tile), from: blank) { index, sums in
+                let plain = shape == .heart ? 0 : alike.whole(at: tile)
+                let varied = counts.whole(at: tile) - plain
+                func stamps(_ index: Whole) -> [(color: Pixel, coverage: Real)] {
                     let row = lists.whole(at: start + index)
-                    let fields = (0..<Stamps.Record.width).map { stamps.real(at: Position(x: Whole($0), y: row)) }
-                    return zip(positions, sums).map { position, sum in
-                        let (color, coverage) = stamp(fields, at: position.center)
-                        return Pair(sum.first + color * (sum.second * coverage), sum.second - sum.second * coverage)
+                    let fields = (0..<Stamps.Record.width).map { records.real(at: Position(x: Whole($0), y: row)) }
+                    return positions.map { stamp(fields, at: $0.center) }
+                }
+                // Going from front to back, each pixel carries its color so far and how much of it is still open.
+                let front = loop(varied, from: positions.map { _ in Pair(Pixel.clear, Real(1)) }) { index, sums in
+                    zip(sums, stamps(index)).map { sum, stamp in
+                        let share = sum.second * stamp.coverage
+                        return Pair(sum.first + stamp.color * share, sum.second - share)
                     }
-                }.map { isOpaque ? Pixel(rgb: $0.first.rgb, alpha: 1 - $0.second) : $0.first }
+                }
+                // Most stamps are settled ink of one color, for which the second is enough.
+                let open = loop(plain, from: front.map(\.second)) { index, open in
+                    zip(open, stamps(varied + index)).map { $0 - $0 * $1.coverage }
+                }
+                return zip(zip(front, open), stamps(varied)).map { sums, last in
+                    let pixel = sums.0.first + last.color * (sums.0.second - sums.1)
+                    return isOpaque ? Pixel(rgb: pixel.rgb, alpha: 1 - sums.1) : pixel
+                }
             }
         }
     }

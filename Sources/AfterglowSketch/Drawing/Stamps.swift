@@ -15,10 +15,12 @@ struct Stamps {
         var detail: Float
         var opacity: Float
         var red, green, blue, alpha: Float
+
+        var color: (Float, Float, Float, Float) { (red, green, blue, alpha) }
     }
 
-    /// A tile is as wide as one vector of 2 x 2 blocks, and low, so that few stamps are tried in vain.
-    static let tile = Size(width: 32, height: 8)
+    /// A tile is as wide as eight lanes of 2 x 2 blocks, and low, so that few stamps are tried in vain.
+    static let tile = Size(width: 16, height: 8)
     /// The most times that the stamps of one frame may meet a tile.
     private static let entryLimit = 1 << 26
 
@@ -90,12 +92,19 @@ struct Stamps {
                 lists[Int(starts[Int(tile)])] = run.stamp
             }
         }
+        let alike = zip(starts, counts).map { start, count -> Int32 in
+            guard count > 0 else { return 0 }
+            let color = records[Int(lists[Int(start + count - 1)])].color
+            var alike: Int32 = 1
+            while alike < count, records[Int(lists[Int(start + count - 1 - alike)])].color == color { alike += 1 }
+            return alike
+        }
         let floats = records.withUnsafeBytes { Array($0.assumingMemoryBound(to: Float.self)) }
         return try Image(
             StampLayer(
                 shape: shape, isOpaque: records.allSatisfy { $0.alpha == 1 }, counts: Table(counts, width: grid.width),
-                starts: Table(starts, width: grid.width),
-                lists: Table(lists), stamps: Table(floats, width: Record.width),
+                starts: Table(starts, width: grid.width), alike: Table(alike, width: grid.width),
+                lists: Table(lists), records: Table(floats, width: Record.width),
                 brush: brush?.levels ?? Brush.blank.get(),
                 size: size))
     }
