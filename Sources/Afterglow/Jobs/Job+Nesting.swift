@@ -21,7 +21,7 @@ extension Job {
 
     /// What a recipe makes, as part of this job's own plan. It loops. Nil if the name is not a recipe's.
     func openRecipe(_ path: String) throws -> Clip? {
-        guard path.lowercased().hasSuffix(".json"), Address(path) == nil else { return nil }
+        guard path.ending == "json", Address(path) == nil else { return nil }
         let job = try child(for: path)
         // Errors of the recipe's own text name it already.
         func named<Result>(_ work: () throws -> Result) throws -> Result {

@@ -132,8 +132,10 @@ extension TextForm {
             if placeholder.split(separator: "|").contains("COLOR"), Color(text: String(item)) != nil {
                 return String(item)
             }
-            let tag = placeholder.contains("=") ? item.firstIndex(of: "=").map { item[...$0] } ?? "" : ""
-            return tag + change(String(item.dropFirst(tag.count)))
+            guard placeholder.contains("="), let photo = TaggedFile(text: String(item)) else {
+                return change(String(item))
+            }
+            return TaggedFile(tag: photo.tag, file: change(photo.file)).text
         }.joined(separator: Self.itemSeparator)
     }
 }

@@ -32,7 +32,7 @@ extension Recipe {
             let folders = Self.folders(of: file)
             let shared = zip(home, folders).prefix { $0 == $1 }.count
             let parts = Array(repeating: "..", count: home.count - shared) + folders.dropFirst(shared)
-            let name = file.split(separator: "/").last ?? ""
+            let name = Substring(file.lastName)
             // A bare name could be read back as a color or as a pipe.
             let isAmbiguous = parts.isEmpty && (name == "-" || Color(text: String(name)) != nil)
             return ((shared == 0 && !home.isEmpty ? [""] + folders : isAmbiguous ? ["."] : parts) + [name]).joined(

@@ -23,6 +23,9 @@ public struct Recipe: Sendable {
                 throw SettingError(
                     name: name, reason: "it holds for the whole of \(stage.name), so it takes no keyframes")
             }
+            if let name = keyframes.filter({ $1.contains { abs($0.time) > 1e8 } }).keys.min() {
+                throw SettingError(name: name, reason: "its keyframes must lie within 100000000 s of the start")
+            }
             self.stage = stage
             self.texts = texts.filter { keyframes[$0.key] == nil }
             self.keyframes = keyframes

@@ -35,7 +35,7 @@ public enum SampleTool: Tool {
 
     public static func run(_ options: Options, in job: Job) throws {
         let path = try job.destination()
-        if path.lowercased().hasSuffix(".wav") { return try writeMusic(to: path, in: job) }
+        if path.ending == "wav" { return try writeMusic(to: path, in: job) }
         let (source, usual) = (job.recipe.source, Size(width: 1280, height: 720))
         var settings = VideoWriter.Settings(size: job.recipe.output.size?.size(for: usual) ?? usual)
         (settings.frameRate, settings.timeBase) = (source.rate, source.rate.inverse)

@@ -43,7 +43,7 @@ final class Demuxer: @unchecked Sendable {
         }
         // A playlist with no end mark is read from its start, and until it has stopped growing.
         try self.init(
-            name: source.name, url: "file:" + source.name, input: input, format: found,
+            name: source.name, url: source.url, input: input, format: found,
             options: [
                 "protocol_whitelist": "file", "pattern_type": "none", "live_start_index": "0",
                 "m3u8_hold_counters": "3",

@@ -8,6 +8,7 @@ final class ByteSource {
     let descriptor: Int32
     let isSeekable: Bool
     private let firstByteCount: Int
+    private var folder: Int32?
     private(set) var position = 0
     /// What was taken from a pipe by `peek` and not yet read.
     private var ahead: ArraySlice<UInt8> = []
@@ -27,7 +28,18 @@ final class ByteSource {
         widenPipe(descriptor)
     }
 
-    deinit { close(descriptor) }
+    deinit {
+        close(descriptor)
+        if let folder { close(folder) }
+    }
+
+    /// Its name for libav, which finds a list's entries by it, and would take a `?` or `#` for the end of the folder.
+    var url: String {
+        guard name.folder.utf8.contains(where: "?#".utf8.contains) else { return "file:" + name }
+        let opened = folder ?? open(name.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+        folder = opened
+        return "file:/proc/self/fd/\(opened)/" + name.lastName
+    }
 
     /// The present size of a file; nil for a pipe.
     var byteCount: Int? {

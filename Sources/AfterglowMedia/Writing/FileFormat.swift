@@ -41,8 +41,7 @@ public enum FileFormat: String, CaseIterable, Sendable {
             self = .flv
             return
         }
-        let name = path.split(separator: "/").last ?? ""
-        let ending = name.lastIndex(of: ".").map { name[$0...].dropFirst().lowercased() } ?? ""
+        let ending = path.ending
         guard
             let format = ["jpg": .jpeg, "tif": .tiff, "m4v": .mp4][ending]
                 ?? FileFormat(rawValue: path == "-" ? "y4m" : ending)
@@ -137,6 +136,11 @@ public enum FileFormat: String, CaseIterable, Sendable {
         // Y4M can state the siting of 8-bit 4:2:0 only.
         if self == .y4m, isDeep || format.subsampling != half { format.siting = .left }
         return format
+    }
+
+    /// The most pixels that a side can have.
+    func maximumSide(_ codec: Encoding.Codec?) -> Int {
+        self == .webp ? 16_383 : [.h264, .hevc, .vp9].contains(codec) ? 16_384 : Frame.maximumSide
     }
 
     /// The nearest size that the file can have. Subsampled H.264 and HEVC lose an odd last row or column.

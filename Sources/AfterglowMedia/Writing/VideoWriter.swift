@@ -72,7 +72,13 @@ public final class VideoWriter: @unchecked Sendable {
         settings.size = type.size(nearest: settings.size, format: format)
         let sink: any FrameSink
         var notes: [String] = []
-        if let codec = try type.codec(settings.encoding, hasAlpha: settings.hasAlpha) {
+        let codec = try type.codec(settings.encoding, hasAlpha: settings.hasAlpha)
+        guard max(settings.size.width, settings.size.height) <= type.maximumSide(codec) else {
+            throw AfterglowError(
+                "\(Address.shown(path)): \(settings.size) is too large for \(codec?.rawValue ?? type.rawValue), which holds "
+                    + "\(type.maximumSide(codec)) pixels a side. Give a smaller --size.")
+        }
+        if let codec {
             let muxer = try Muxer(path, type: type, live: settings.live, policy: policy)
             let container = try ContainerSink(muxer, codec: codec, format: format, settings: settings, sound: sound)
             (sink, notes) = (container, container.notes)

@@ -6,7 +6,9 @@ public enum CardTool: Tool {
         public var photo = Repeated<TaggedFile>()
         @Parameter(help: "The words for a text slot, drawn exactly as they are typed.")
         public var text = Repeated<Tagged<String>>()
-        @Parameter(help: "The point of a photo that its slot centers on, in shares, or auto; its zoom; its turn.")
+        @Parameter(
+            -36_000...36_000,
+            help: "The point of a photo that its slot centers on, in shares, or auto; its zoom; its turn.")
         public var place = Repeated<Tagged<Placement>>()
         @Parameter(help: "A built-in background (see --list), a color or a picture.")
         public var background: Backdrop.Source? = nil

@@ -12,13 +12,14 @@ public struct Tagged<Value: TextValue>: TextValue {
     public init(_ tag: String, _ value: Value) { (self.tag, self.value) = (tag, value) }
 
     public init?(text: String) {
-        guard let sign = text.firstIndex(of: "="), let value = Value(text: String(text[sign...].dropFirst())) else {
-            return nil
-        }
-        self.init(text[..<sign].trimmed, value)
+        let parts = text.unicodeScalars.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
+            String.init)
+        guard parts.count == 2, let value = Value(text: parts[1]) else { return nil }
+        self.init(parts[0].trimmed, value)
     }
 
     public var text: String { "\(tag)=\(value.text)" }
+    public var numbers: [Double] { value.numbers }
 }
 
 extension Tagged: Animatable where Value: Animatable {
@@ -48,7 +49,10 @@ public struct TaggedFile: TextValue {
         }
     }
 
-    public var text: String { tag.map { "\($0)=\(file)" } ?? file }
+    public var text: String {
+        // A name with = in it would be read back as a tag and a name.
+        tag.map { "\($0)=\(file)" } ?? (TaggedFile(text: file)?.tag == nil ? file : "./" + file)
+    }
 }
 
 /// One of several equal shares of a batch, typed as `K/N`. Shares 0 and N are the same, so K may count from 0 or 1.

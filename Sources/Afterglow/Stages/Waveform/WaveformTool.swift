@@ -25,7 +25,7 @@ public enum WaveformTool: Tool {
 
     public static func run(_ options: Options, in job: Job) throws {
         let path = try job.destination()
-        let ending = path.split(separator: ".").dropFirst().last?.lowercased()
+        let ending = path.ending
         guard job.recipe.steps.count == 1 else {
             throw AfterglowError("waveform takes no steps before it. To draw over video, use player.", kind: .usage)
         }
