@@ -12,13 +12,14 @@ import Testing
     }
 
     @Test(arguments: [
-        "-x", #" it'"'"'s "a" "#, "50%discount", "a\nb", "a[Q=1]", "concat:x", "?#/a", "d/\u{301}é日", "\u{600}",
+        "-x", #" it's "a" "#, "50%discount", "a\nb", "a[Q=1]", "concat:x", "?#/a", "d/\u{301}é日", "\u{600}",
         String(repeating: "n", count: 250),
     ])
     func aNameIsOnlyAName(stem: String) throws {
+        try scratch.write("stem", stem.utf8)
         try scratch.run(
             """
-            set -e; mkdir d '?#'; n='\(stem)'; cp -- a.png "$n.png"
+            set -e; mkdir d '?#'; n=$(< stem); cp -- a.png "$n.png"
             afterglow convert --duration 0.1 -o "$n.m3u8" -- "$n.png"
             afterglow convert -o "$n.jpg" --save-recipe r.json -- "$n.m3u8"; rm -- "$n.jpg"
             afterglow render r.json; afterglow card instant --size 40x --photo "photo1=$n.jpg" -o b.png

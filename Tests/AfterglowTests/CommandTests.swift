@@ -45,11 +45,13 @@ import Testing
         #expect(try scratch.read("b.png") == scratch.read("c.png"))
     }
 
+    /// With few descriptors, drafts have to take names.
     @Test func aSignalLeavesNoDraft() throws {
         let outcome = try scratch.attempt(
             """
-            mkfifo in; afterglow convert in -o b%d.png & exec 3> in; ffmpeg -v error -i a.mp4 -f yuv4mpegpipe - >&3
-            until ls -A | grep part; do sleep 0.1; done
+            mkfifo in; (ulimit -n 48; exec afterglow convert in -o b%d.png) & exec 3> in
+            ffmpeg -v error -i a.mp4 -f yuv4mpegpipe - >&3
+            timeout 100 bash -c 'until ls -A | grep part; do sleep 0.1; done' || exit
             kill $!; wait $!
             """)
         #expect(outcome.status == 143)
