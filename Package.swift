@@ -28,7 +28,7 @@ let package = Package(
 
         // Media
         .systemLibrary(
-            name: "CLibav", pkgConfig: "libavformat",
+            name: "CLibav", pkgConfig: "libavutil",
             providers: [.apt(["libavformat-dev", "libswscale-dev", "libswresample-dev"])]),
         // vips.pc asks for -pthread, which SwiftPM warns about. Its headers need only GLib's paths.
         .systemLibrary(name: "CVips", pkgConfig: "glib-2.0", providers: [.apt(["libvips-dev"])]),

@@ -35,9 +35,9 @@ final class Demuxer: @unchecked Sendable {
     convenience init(_ source: ByteSource, format: String? = nil) throws {
         Libav.setUp
         let input = try LibavInput(source)
-        var found = format.flatMap { av_find_input_format($0) }
+        var found = format.flatMap { libav.av_find_input_format($0) }
         // With no name to go by, only the content counts. The name is a last resort.
-        if found == nil { av_probe_input_buffer2(input.context, &found, "", nil, 0, 0) }
+        if found == nil { _ = libav.av_probe_input_buffer2(input.context, &found, "", nil, 0, 0) }
         if let found, ["hls", "concat"].contains(String(cString: found.pointee.name)) {
             try ListFile.check(source.name)
         }
@@ -55,10 +55,10 @@ final class Demuxer: @unchecked Sendable {
         options: [String: String], watchdog: Watchdog? = nil
     ) throws {
         Libav.setUp
-        var opened = avformat_alloc_context()
+        var opened = libav.avformat_alloc_context()
         opened?.pointee.pb = input?.context
         if let watchdog { opened?.pointee.interrupt_callback = watchdog.callback }
-        let status = Libav.with(options: options) { avformat_open_input(&opened, url, format, $0) }
+        let status = Libav.with(options: options) { libav.avformat_open_input(&opened, url, format, $0) }
         guard status >= 0, let opened else {
             if let watchdog { throw watchdog.failure(status, name: name) }
             throw format == nil
@@ -72,13 +72,13 @@ final class Demuxer: @unchecked Sendable {
         guard formatName != "tty" else { throw Self.unknownFormat(name) }
         try checkIndexIsReachable()
         Libav.watch(context)
-        try Libav.check(avformat_find_stream_info(context, nil), "\(name): cannot find its streams")
+        try Libav.check(libav.avformat_find_stream_info(context, nil), "\(name): cannot find its streams")
     }
 
     deinit {
         Libav.forget(context)
         var context = Optional(context)
-        avformat_close_input(&context)
+        libav.avformat_close_input(&context)
     }
 
     private static func unknownFormat(_ name: String) -> AfterglowError {
@@ -94,7 +94,7 @@ final class Demuxer: @unchecked Sendable {
     var soundStreams: [Stream] {
         streams.filter {
             $0.parameters.codec_type == AVMEDIA_TYPE_AUDIO && $0.parameters.sample_rate > 0
-                && $0.parameters.ch_layout.nb_channels > 0 && avcodec_find_decoder($0.parameters.codec_id) != nil
+                && $0.parameters.ch_layout.nb_channels > 0 && libav.avcodec_find_decoder($0.parameters.codec_id) != nil
         }
     }
 
@@ -124,8 +124,8 @@ final class Demuxer: @unchecked Sendable {
     /// Fails for a piped MP4 whose samples went by before its index came.
     private func checkIndexIsReachable() throws {
         guard formatName == "mov", input?.source.isSeekable == false, let stream = streams.first,
-            let first = avformat_index_get_entry(stream, 0)?.pointee,
-            first.pos < avio_seek(context.pointee.pb, 0, SEEK_CUR) - Int64(LibavInput.bufferSize)
+            let first = libav.avformat_index_get_entry(stream, 0)?.pointee,
+            first.pos < libav.avio_seek(context.pointee.pb, 0, SEEK_CUR) - Int64(LibavInput.bufferSize)
         else { return }
         throw AfterglowError("\(name): this MP4 or MOV has its index at the end, so it cannot be piped. Name the file.")
     }
@@ -140,7 +140,9 @@ final class Demuxer: @unchecked Sendable {
     func seek(_ stream: Stream, to time: Double) -> Bool {
         reading.withLock { _ in
             let target = Int64(Int(saturating: time / stream.tick, .down))
-            guard av_seek_frame(context, stream.pointee.index, target, AVSEEK_FLAG_BACKWARD) >= 0 else { return false }
+            guard libav.av_seek_frame(context, stream.pointee.index, target, AVSEEK_FLAG_BACKWARD) >= 0 else {
+                return false
+            }
             queues.withLock { $0 = ($0.packets.mapValues { _ in [] }, 0) }
             Libav.watch(context)
             (clock, suspicion) = (UnbrokenClock(), nil)
@@ -185,7 +187,7 @@ final class Demuxer: @unchecked Sendable {
 
     private func read() throws -> Packet? {
         let packet = try Packet()
-        let status = av_read_frame(context, packet.pointer)
+        let status = libav.av_read_frame(context, packet.pointer)
         if let error = input?.error { throw error }
         let isAtEnd = status == av_error_eof || (status < 0 && isPastClosingMark)
         if let wordsOfLoss, let complaint = Libav.complaint(of: context), complaint.hasPrefix(wordsOfLoss),
@@ -216,7 +218,7 @@ final class Demuxer: @unchecked Sendable {
     /// The GIF demuxer reads on into whatever has been appended to a file, and calls that damage.
     private var isPastClosingMark: Bool {
         guard formatName == "gif", let input else { return false }
-        return Framing.isClosed(input.source, before: Int(avio_seek(input.context, 0, SEEK_CUR)))
+        return Framing.isClosed(input.source, before: Int(libav.avio_seek(input.context, 0, SEEK_CUR)))
     }
 
     /// Whether it is a broadcast format, which can be cut and joined anywhere.
@@ -231,7 +233,8 @@ final class Demuxer: @unchecked Sendable {
         if formatName == "matroska", let complaint = Libav.complaint(of: context) { throw damage(complaint) }
         for stream in streams where stream.pointee.discard != AVDISCARD_ALL {
             if formatName == "mov", let size = input?.source.byteCount,
-                let last = avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1)?.pointee,
+                let last = libav.avformat_index_get_entry(stream, libav.avformat_index_get_entries_count(stream) - 1)?
+                    .pointee,
                 last.pos >= size
             {
                 throw damage("its index lists more than it holds")
@@ -257,7 +260,7 @@ final class Demuxer: @unchecked Sendable {
 
 extension Demuxer.Stream {
     var parameters: AVCodecParameters { pointee.codecpar.pointee }
-    var codecName: String { String(cString: avcodec_get_name(parameters.codec_id)) }
+    var codecName: String { String(cString: libav.avcodec_get_name(parameters.codec_id)!) }
     var size: Size { Size(width: Int(parameters.width), height: Int(parameters.height)) }
     /// Seconds in one unit of its timestamps.
     var tick: Double { av_q2d(pointee.time_base) }

@@ -7,9 +7,9 @@ import CLibav
 /// their own color model.
 final class FrameBridge {
     /// Its type is opaque before FFmpeg 8 and a struct since, so it is left to inference.
-    private var scaler = sws_alloc_context()
+    private var scaler = libav.sws_alloc_context()
 
-    deinit { sws_freeContext(scaler) }
+    deinit { libav.sws_freeContext(scaler) }
 
     func frame(sharing decoded: LibavFrame) throws -> Frame {
         let tags = decoded.pointer.pointee
@@ -39,10 +39,10 @@ final class FrameBridge {
         (result.pointer.pointee.width, result.pointer.pointee.height) = (width, height)
         result.pointer.pointee.format = target.rawValue
         try Libav.check(av_frame_get_buffer(result.pointer, 0), "cannot unpack a frame")
-        scaler = sws_getCachedContext(
+        scaler = libav.sws_getCachedContext(
             scaler, width, height, source, width, height, target, sws_exact_flags, nil, nil, nil)
         guard scaler != nil else { throw AfterglowError("its pixel format cannot be read") }
-        sws_scale(
+        _ = libav.sws_scale(
             scaler, decoded.field(\.data), decoded.bytesPerRow, 0, height, result.data, result.bytesPerRow)
         return result
     }
@@ -54,7 +54,7 @@ final class FrameBridge {
             AV_PIX_FMT_YUV422P16LE, AV_PIX_FMT_YUV444P16LE, AV_PIX_FMT_YUVA444P16LE, AV_PIX_FMT_NONE,
         ]
         return source == AV_PIX_FMT_PAL8
-            ? AV_PIX_FMT_RGBA : avcodec_find_best_pix_fmt_of_list(candidates, source, 1, nil)
+            ? AV_PIX_FMT_RGBA : libav.avcodec_find_best_pix_fmt_of_list(candidates, source, 1, nil)
     }
 }
 

@@ -67,11 +67,11 @@ enum Libav {
 final class Packet: @unchecked Sendable {
     let pointer: UnsafeMutablePointer<AVPacket>
 
-    init() throws { pointer = try Libav.allocated(av_packet_alloc()) }
+    init() throws { pointer = try Libav.allocated(libav.av_packet_alloc()) }
 
     deinit {
         var pointer = Optional(pointer)
-        av_packet_free(&pointer)
+        libav.av_packet_free(&pointer)
     }
 
     /// Its size with what goes beside it, such as VP9's alpha.

@@ -13,7 +13,7 @@ final class LibavInput {
         self.source = source
         let buffer = try Libav.allocated(av_malloc(Self.bufferSize)).assumingMemoryBound(to: UInt8.self)
         context = try Libav.allocated(
-            avio_alloc_context(
+            libav.avio_alloc_context(
                 buffer, Int32(Self.bufferSize), 0, Unmanaged.passUnretained(self).toOpaque(),
                 { Unmanaged<LibavInput>.fromOpaque($0!).takeUnretainedValue().read(into: $1, count: $2) }, nil,
                 { Unmanaged<LibavInput>.fromOpaque($0!).takeUnretainedValue().seek(to: $1, whence: $2) }))
@@ -25,7 +25,7 @@ final class LibavInput {
 
     deinit {
         av_free(context?.pointee.buffer)
-        avio_context_free(&context)
+        libav.avio_context_free(&context)
     }
 
     private func read(into buffer: UnsafeMutablePointer<UInt8>?, count: Int32) -> Int32 {

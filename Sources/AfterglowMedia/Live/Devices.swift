@@ -20,7 +20,7 @@ enum Devices {
     }
 
     static func open(_ name: String, driver: String, options: [String: String], watchdog: Watchdog) throws -> Demuxer {
-        guard isLoaded, let format = av_find_input_format(driver) else {
+        guard isLoaded, let format = libav.av_find_input_format(driver) else {
             throw AfterglowError("\(name): this needs FFmpeg's libavdevice, with \(driver). Install that package.")
         }
         return try Demuxer(name: name, url: name, input: nil, format: format, options: options, watchdog: watchdog)

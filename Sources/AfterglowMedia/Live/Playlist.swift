@@ -62,16 +62,17 @@ final class Playlist {
         let file =
             try (isList ? first.take() : nil) ?? OutputFile(isList ? path : path.folder + url.lastName, policy: policy)
         var handle: Handle?
-        try Libav.check(avio_open(&handle, "file:" + (file.draftPath ?? ""), AVIO_FLAG_WRITE), "\(path): cannot write")
+        try Libav.check(
+            libav.avio_open(&handle, "file:" + (file.draftPath ?? ""), AVIO_FLAG_WRITE), "\(path): cannot write")
         if let handle { opened[handle] = file }
         return handle
     }
 
     private func close(_ handle: Handle) throws {
         let file = opened.removeValue(forKey: handle)
-        avio_flush(handle)
+        libav.avio_flush(handle)
         let written = handle.pointee.error
-        try Libav.check(min(written, avio_close(handle)), "\(path): cannot write")
+        try Libav.check(min(written, libav.avio_close(handle)), "\(path): cannot write")
         guard let file else { return }
         if isLive { return try file.commit() }
         try file.close()

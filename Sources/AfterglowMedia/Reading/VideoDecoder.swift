@@ -31,7 +31,7 @@ final class VideoDecoder {
         soundStreams = keepsSound ? demuxer.soundStreams : []
         demuxer.select([stream] + soundStreams)
         codec = try Codec(decoding: stream, file: demuxer.name, options: options)
-        let guess = Ratio(av_guess_frame_rate(demuxer.context, stream, nil))
+        let guess = Ratio(libav.av_guess_frame_rate(demuxer.context, stream, nil))
         frameRate = guess.flatMap { $0.value <= 1000 ? $0 : nil } ?? .defaultFrameRate
         origin = demuxer.origin(of: stream)
     }
@@ -55,7 +55,7 @@ final class VideoDecoder {
     /// Moves to a key frame near `time`. False if the container cannot.
     func seek(to time: Double) -> Bool {
         guard demuxer.seek(stream, to: time + origin) else { return false }
-        avcodec_flush_buffers(codec.context)
+        libav.avcodec_flush_buffers(codec.context)
         (last, hasSought, rejectedCount) = (nil, true, 0)
         return true
     }
@@ -120,13 +120,14 @@ final class VideoDecoder {
 
     private func presentation(of decoded: LibavFrame) -> Presentation {
         var presentation = Presentation()
-        let aspect = Ratio(av_guess_sample_aspect_ratio(demuxer.context, stream, decoded.pointer))?.value ?? 1
+        let aspect = Ratio(libav.av_guess_sample_aspect_ratio(demuxer.context, stream, decoded.pointer))?.value ?? 1
         presentation.pixelAspect = (0.1...10).contains(aspect) ? aspect : 1
         if av_frame_interlaced(decoded.pointer) != 0 {
             presentation.fieldOrder = av_frame_top_first(decoded.pointer) != 0 ? .topFirst : .bottomFirst
         }
         let own = av_frame_get_side_data(decoded.pointer, AV_FRAME_DATA_DISPLAYMATRIX)?.pointee.data
-        if let matrix = av_stream_matrix(stream) ?? UnsafeRawPointer(own)?.assumingMemoryBound(to: Int32.self) {
+        if let matrix = av_stream_matrix(stream, [libav]) ?? UnsafeRawPointer(own)?.assumingMemoryBound(to: Int32.self)
+        {
             presentation.orientation = Self.orientation(a: matrix[0], b: matrix[1], c: matrix[3], d: matrix[4])
         }
         return presentation

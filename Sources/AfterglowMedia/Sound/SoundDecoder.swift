@@ -48,15 +48,15 @@ final class SoundDecoder {
         frame = try LibavFrame()
     }
 
-    deinit { swr_free(&resampler) }
+    deinit { libav.swr_free(&resampler) }
 
     /// Adds the samples of a packet to a run, or for nil what the decoder has held back.
     func decode(_ packet: Packet?, into run: inout Run) throws {
         // An empty packet would be taken for the end.
         guard packet?.pointer.pointee.size != 0 else { return }
-        var status = withExtendedLifetime(packet) { avcodec_send_packet(codec.context, packet?.pointer) }
+        var status = withExtendedLifetime(packet) { libav.avcodec_send_packet(codec.context, packet?.pointer) }
         while status >= 0 {
-            status = avcodec_receive_frame(codec.context, frame.pointer)
+            status = libav.avcodec_receive_frame(codec.context, frame.pointer)
             if status >= 0 { try convertFrame(into: &run) }
         }
         if status != av_error_again, status != av_error_eof { run.blocks.append(Run.Block(range: run.end..<run.end)) }
@@ -66,7 +66,7 @@ final class SoundDecoder {
         try prepareResampler()
         if codec.context.pointee.codec_id == AV_CODEC_ID_PCM_F32LE { try truncateFloats() }
         let (count, channels, start) = (frame.pointer.pointee.nb_samples, format.channels, run.end)
-        let room = Int(input.x) == format.rate ? Int(count) : Int(swr_get_out_samples(resampler, count))
+        let room = Int(input.x) == format.rate ? Int(count) : Int(libav.swr_get_out_samples(resampler, count))
         let planes = UnsafeMutableRawPointer(frame.pointer.pointee.extended_data)?
             .assumingMemoryBound(to: UnsafePointer<UInt8>?.self)
         let lacking = start + room * channels - run.storage.count
@@ -76,7 +76,7 @@ final class SoundDecoder {
             for channel in 0..<channels {
                 outputs[channel] = UnsafeMutableRawPointer(base + channel * room).assumingMemoryBound(to: UInt8.self)
             }
-            let status = swr_convert(resampler, &outputs, Int32(room), planes, count)
+            let status = libav.swr_convert(resampler, &outputs, Int32(room), planes, count)
             let made = Int(try Libav.check(status, "\(file): cannot convert its sound"))
             for channel in 1..<channels where made < room {
                 (base + channel * made).update(from: base + channel * room, count: made)
@@ -96,11 +96,11 @@ final class SoundDecoder {
         input = found
         var layout = fields.pointee.ch_layout
         if found.z != format.channels { av_channel_layout_default(&layout, Int32(format.channels)) }
-        swr_free(&resampler)
-        swr_alloc_set_opts2(
+        libav.swr_free(&resampler)
+        _ = libav.swr_alloc_set_opts2(
             &resampler, &layout, AV_SAMPLE_FMT_S16P, Int32(format.rate), &fields.pointee.ch_layout,
             AVSampleFormat(found.y), found.x, 0, nil)
-        try Libav.check(resampler == nil ? -EINVAL : swr_init(resampler), "\(file): cannot convert its sound")
+        try Libav.check(resampler == nil ? -EINVAL : libav.swr_init(resampler), "\(file): cannot convert its sound")
     }
 
     /// audiowaveform takes a float file's samples times 32767, toward zero. swresample rounds them times 32768.

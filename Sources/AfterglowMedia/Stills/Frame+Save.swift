@@ -14,17 +14,18 @@ extension Frame {
 
     /// The bytes of a picture file of this frame, which must be interleaved sRGB or gray.
     public func encoded(as type: FileFormat, encoding: Encoding = Encoding()) throws -> [UInt8] {
-        let target = try Vips(vips_target_new_to_memory())
+        let target = try Vips(libvips.vips_target_new_to_memory())
         try write(to: target, as: type, encoding: encoding)
         var count = 0
-        let bytes = vips_blob_get(target.object.assumingMemoryBound(to: VipsTarget.self).pointee.blob, &count)
+        let bytes = libvips.vips_blob_get(target.object.assumingMemoryBound(to: VipsTarget.self).pointee.blob, &count)
         return withExtendedLifetime(target) { Array(UnsafeRawBufferPointer(start: bytes, count: count)) }
     }
 
     func write(to file: OutputFile, as type: FileFormat, encoding: Encoding) throws {
         do {
             try naming(file.name) {
-                try write(to: Vips(vips_target_new_to_descriptor(file.descriptor)), as: type, encoding: encoding)
+                try write(
+                    to: Vips(libvips.vips_target_new_to_descriptor(file.descriptor)), as: type, encoding: encoding)
             }
         } catch {
             // libvips keeps the cause of a failed write to itself. One more write to the lost draft brings it out.
@@ -54,7 +55,7 @@ extension Frame {
             let isTight = plane.bytesPerRow == size.width * plane.layout.byteCount
             let width = isTight ? size.width : plane.bytesPerRow / plane.layout.sample.byteCount
             var image = try Vips(
-                vips_image_new_from_memory(
+                libvips.vips_image_new_from_memory(
                     bytes.baseAddress, plane.bytesPerRow * size.height, Int32(width), Int32(size.height),
                     Int32(isTight ? channels : 1), isDeep ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR))
             if !isTight {

@@ -20,7 +20,8 @@ final class StillSource: FrameSource {
 
     /// Reads only the header.
     convenience init(_ bytes: ByteSource, kind: String, allocator: any Allocator) throws {
-        let source = try bytes.isSeekable ? Vips(vips_source_new_from_descriptor(bytes.descriptor)) : Self.slurp(bytes)
+        let source =
+            try bytes.isSeekable ? Vips(libvips.vips_source_new_from_descriptor(bytes.descriptor)) : Self.slurp(bytes)
         try self.init(source, kind: kind, allocator: allocator)
     }
 
@@ -33,7 +34,8 @@ final class StillSource: FrameSource {
         // Browsers show a page with no stated delay for a tenth of a second.
         durations = kind == "webp" ? header.delays.map { $0 > 10 ? Double($0) / 1000 : 0.1 } : []
         var info = VideoInfo(container: kind, codec: kind, size: header.size, format: try Self.described(header).format)
-        info.presentation.orientation = Orientation(rawValue: Int(vips_image_get_orientation(header.image))) ?? .upright
+        info.presentation.orientation =
+            Orientation(rawValue: Int(libvips.vips_image_get_orientation(header.image))) ?? .upright
         info.isStill = durations.count < 2
         if !info.isStill {
             info.duration = durations.reduce(0, +)
@@ -54,9 +56,9 @@ final class StillSource: FrameSource {
 
     static func source(copying data: [UInt8]) throws -> Vips {
         func source() -> UnsafeMutablePointer<VipsSource>? {
-            let blob = vips_blob_copy(data, data.count)
-            defer { vips_area_unref(UnsafeMutableRawPointer(blob)?.assumingMemoryBound(to: VipsArea.self)) }
-            return vips_source_new_from_blob(blob)
+            let blob = libvips.vips_blob_copy(data, data.count)
+            defer { libvips.vips_area_unref(UnsafeMutableRawPointer(blob)?.assumingMemoryBound(to: VipsArea.self)) }
+            return libvips.vips_source_new_from_blob(blob)
         }
         return try Vips(source())
     }
@@ -144,9 +146,9 @@ final class StillSource: FrameSource {
         try frame.planes[0].withBytes { bytes in
             let header = image.image.pointee
             let target = try Vips(
-                vips_image_new_from_memory(
+                libvips.vips_image_new_from_memory(
                     bytes.baseAddress, bytes.count, header.Xsize, header.Ysize, header.Bands, header.BandFmt))
-            try Self.decoding { if vips_image_write(image.image, target.image) != 0 { throw Vips.failure() } }
+            try Self.decoding { if libvips.vips_image_write(image.image, target.image) != 0 { throw Vips.failure() } }
         }
         return frame
     }

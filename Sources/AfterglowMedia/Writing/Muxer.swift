@@ -49,7 +49,8 @@ final class Muxer {
     ) throws {
         Libav.setUp
         var made: UnsafeMutablePointer<AVFormatContext>?
-        try Libav.check(avformat_alloc_output_context2(&made, nil, format, url), "\(name): cannot write \(format)")
+        try Libav.check(
+            libav.avformat_alloc_output_context2(&made, nil, format, url), "\(name): cannot write \(format)")
         context = try Libav.allocated(made)
         self.name = name
         self.type = type
@@ -59,7 +60,7 @@ final class Muxer {
         guard let url, context.pointee.oformat.pointee.flags & AVFMT_NOFILE == 0 else { return }
         var interrupt = watchdog?.callback ?? AVIOInterruptCB()
         let status = Libav.with(options: options) {
-            avio_open2(&context.pointee.pb, url, AVIO_FLAG_WRITE, &interrupt, $0)
+            libav.avio_open2(&context.pointee.pb, url, AVIO_FLAG_WRITE, &interrupt, $0)
         }
         if status < 0, let watchdog { throw watchdog.failure(status, name: name) }
         try check(status)
@@ -67,8 +68,8 @@ final class Muxer {
 
     deinit {
         relay = nil
-        avio_closep(&context.pointee.pb)
-        avformat_free_context(context)
+        _ = libav.avio_closep(&context.pointee.pb)
+        libav.avformat_free_context(context)
     }
 
     /// Adds to an encoder's settings what the container needs of it.
@@ -79,15 +80,15 @@ final class Muxer {
     }
 
     func addStream(for encoder: Codec) throws -> Demuxer.Stream {
-        let stream = try Libav.allocated(avformat_new_stream(context, nil))
-        try check(avcodec_parameters_from_context(stream.pointee.codecpar, encoder.context))
+        let stream = try Libav.allocated(libav.avformat_new_stream(context, nil))
+        try check(libav.avcodec_parameters_from_context(stream.pointee.codecpar, encoder.context))
         stream.pointee.time_base = encoder.context.pointee.time_base
         return stream
     }
 
     func addStream(copying source: Demuxer.Stream) throws -> Demuxer.Stream {
-        let stream = try Libav.allocated(avformat_new_stream(context, nil))
-        try check(avcodec_parameters_copy(stream.pointee.codecpar, source.pointee.codecpar))
+        let stream = try Libav.allocated(libav.avformat_new_stream(context, nil))
+        try check(libav.avcodec_parameters_copy(stream.pointee.codecpar, source.pointee.codecpar))
         stream.pointee.codecpar.pointee.codec_tag = 0
         stream.pointee.time_base = source.pointee.time_base
         return stream
@@ -99,17 +100,17 @@ final class Muxer {
             return try relay.start(
                 streams: (0..<Int(context.pointee.nb_streams)).compactMap { context.pointee.streams[$0] })
         }
-        try check(Libav.with(options: options) { avformat_write_header(context, $0) })
+        try check(Libav.with(options: options) { libav.avformat_write_header(context, $0) })
     }
 
     /// Takes over a packet whose times are in `timeBase`.
     func write(_ packet: Packet, to stream: Demuxer.Stream, timeBase: AVRational) throws {
-        av_packet_rescale_ts(packet.pointer, timeBase, stream.pointee.time_base)
+        libav.av_packet_rescale_ts(packet.pointer, timeBase, stream.pointee.time_base)
         packet.pointer.pointee.stream_index = stream.pointee.index
         packet.pointer.pointee.pos = -1
         if let relay { return try relay.send(packet) }
         try reserve?.add(packet.byteCount)
-        try check(av_interleaved_write_frame(context, packet.pointer))
+        try check(libav.av_interleaved_write_frame(context, packet.pointer))
         hasPicture = hasPicture || stream.pointee.index == 0
     }
 
@@ -119,9 +120,9 @@ final class Muxer {
             try relay.finish()
             return []
         }
-        try reserve.take()?.release(after: Int(avio_seek(context.pointee.pb, 0, SEEK_CUR)))
-        try check(av_write_trailer(context))
-        try check(avio_closep(&context.pointee.pb))
+        try reserve.take()?.release(after: Int(libav.avio_seek(context.pointee.pb, 0, SEEK_CUR)))
+        try check(libav.av_write_trailer(context))
+        try check(libav.avio_closep(&context.pointee.pb))
         return playlist?.files ?? file.map { [$0] } ?? []
     }
 

@@ -32,7 +32,7 @@ final class SoundConverter {
     }
 
     deinit {
-        swr_free(&resampler)
+        libav.swr_free(&resampler)
         av_audio_fifo_free(queue)
     }
 
@@ -61,8 +61,8 @@ final class SoundConverter {
         if input != [fields.sample_rate, fields.format, fields.ch_layout.nb_channels] {
             input = [fields.sample_rate, fields.format, fields.ch_layout.nb_channels]
             var layout = fields.ch_layout.withSpeakers
-            swr_free(&resampler)
-            swr_alloc_set_opts2(
+            libav.swr_free(&resampler)
+            _ = libav.swr_alloc_set_opts2(
                 &resampler, &output.pointee.ch_layout, output.pointee.sample_fmt, output.pointee.sample_rate,
                 &layout, AVSampleFormat(fields.format), fields.sample_rate, 0, nil)
             // A downmix is made quieter where it could clip, which by default holds only for whole numbers.
@@ -70,12 +70,13 @@ final class SoundConverter {
             // A first timestamp makes swresample fill gaps with silence and drop what comes too early.
             let first = av_rescale(Int64(queuedCount), Int64(fields.sample_rate), Int64(output.pointee.sample_rate))
             av_opt_set_int(UnsafeMutableRawPointer(resampler), "first_pts", first, 0)
-            try Libav.check(resampler == nil ? -EINVAL : swr_init(resampler), "\(file): cannot convert its sound")
+            try Libav.check(resampler == nil ? -EINVAL : libav.swr_init(resampler), "\(file): cannot convert its sound")
         }
         if let time {
             // swresample holds a gap in memory, so one of over ten minutes is taken for a broken clock and closed.
             if abs(time - seconds) < 600 {
-                swr_next_pts(resampler, Int64(time * Double(fields.sample_rate) * Double(output.pointee.sample_rate)))
+                _ = libav.swr_next_pts(
+                    resampler, Int64(time * Double(fields.sample_rate) * Double(output.pointee.sample_rate)))
             }
         }
         try enqueue(frame)
@@ -83,12 +84,12 @@ final class SoundConverter {
 
     private func enqueue(_ frame: LibavFrame?) throws {
         let count = frame?.pointer.pointee.nb_samples ?? 0
-        let result = try emptyFrame(samples: max(swr_get_out_samples(resampler, count), 1))
+        let result = try emptyFrame(samples: max(libav.swr_get_out_samples(resampler, count), 1))
         let planes = UnsafeMutableRawPointer(frame?.pointer.pointee.extended_data)?
             .assumingMemoryBound(to: UnsafePointer<UInt8>?.self)
         let made = try Libav.check(
             withExtendedLifetime(frame) {
-                swr_convert(resampler, result.data, result.pointer.pointee.nb_samples, planes, count)
+                libav.swr_convert(resampler, result.data, result.pointer.pointee.nb_samples, planes, count)
             },
             "\(file): cannot convert its sound")
         try Libav.check(av_audio_fifo_write(queue, result.field(\.data), made), "\(file): cannot convert its sound")
