@@ -71,7 +71,9 @@ extension Card {
 
     private mutating func place(_ photo: PlacedPhoto, in slot: Slot) throws {
         guard photo.placement.isValid else {
-            throw AfterglowError("\(slot.tag): a placement must be finite, with a zoom from 1 to 20", kind: .usage)
+            throw AfterglowError(
+                "\(slot.tag): a placement must be finite, with a zoom from 1 to 20 and a turn within ±36000 degrees",
+                kind: .usage)
         }
         try Texture.check(photo.image, renderer: renderer)
         try Frame.check(photo.fullSize)

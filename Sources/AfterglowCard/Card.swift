@@ -42,6 +42,8 @@ public struct Card: Sendable {
     private let painter: Painter
     private var sheets: [Sheet] = []
     private var words: [String: Words] = [:]
+    /// The tags of the text slots that were given words, even if those were none.
+    private(set) var worded = Set<String>()
     var photos: [String: PlacedPhoto] = [:]
     private let emptyPhoto: Texture
 
@@ -60,7 +62,7 @@ public struct Card: Sendable {
         painter = try Painter(elements, renderer: renderer, pictures: pictures)
         emptyPhoto = try Texture(color: 0xd8d4ce)
         try show(region ?? Region(size))
-        for slot in slots where slot.kind == .text { try setText(slot.text, for: slot.tag) }
+        for slot in slots where slot.kind == .text { try write(slot.text, in: slot) }
     }
 
     var renderer: Renderer { painter.renderer }
@@ -81,7 +83,7 @@ public struct Card: Sendable {
             let paper = index == 0 && template.isOpaque ? template.paper : .clear
             sheets.append(.layer(try painter.flatten(run.marks, over: paper, in: self.region)))
         }
-        for (tag, old) in words { try setText(old.text, for: tag) }
+        for slot in slots { if let old = words[slot.tag] { try write(old.text, in: slot) } }
     }
 
     /// The card as it is now. It is transparent beyond ``region``, which is its extent.
@@ -149,9 +151,14 @@ public struct Card: Sendable {
     /// The words in a text slot.
     public func text(for tag: String) throws -> String { try words[slots.slot(tagged: tag, .text).tag]?.text ?? "" }
 
-    /// Puts words in a text slot, exactly as they are typed.
+    /// Puts words in a text slot, as plain text. A slot that is given none is meant to be empty.
     public mutating func setText(_ text: String, for tag: String) throws {
         let slot = try slots.slot(tagged: tag, .text)
+        try write(text, in: slot)
+        worded.insert(slot.tag)
+    }
+
+    private mutating func write(_ text: String, in slot: Slot) throws {
         guard let lettering = slot.lettering else { return }
         let layout = try lettering.layout(text)
         let marks = try ([slot.shadow].filter { $0 != nil } + [nil]).map { shadow in

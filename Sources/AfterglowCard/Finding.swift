@@ -46,7 +46,7 @@ extension Card {
                 }
                 guard !codes.isEmpty else { continue }
                 report(.missingGlyphs, "no installed font has \(codes.joined(separator: ", ")). Install one that does.")
-            } else {
+            } else if !slot.isOptional, !worded.contains(slot.tag) {
                 report(.emptySlot, "this slot has no \(slot.kind.rawValue)")
             }
         }

@@ -7,6 +7,8 @@ import AfterglowText
 public struct Placement: Hashable, Sendable {
     /// The zooms that are accepted.
     public static let zooms = 1.0...20
+    /// The rotations that are accepted, in degrees.
+    public static let rotations = -36_000.0...36_000
 
     /// The point of the photo that is shown in the middle of the slot, in shares of its width and height. Nil crops
     /// toward the subject.
@@ -23,13 +25,15 @@ public struct Placement: Hashable, Sendable {
         self.rotation = rotation
     }
 
-    var isValid: Bool { numbers.allSatisfy(\.isFinite) && Self.zooms.contains(zoom) }
+    var isValid: Bool {
+        numbers.allSatisfy(\.isFinite) && Self.zooms.contains(zoom) && Self.rotations.contains(rotation)
+    }
 }
 
 extension Placement: Animatable {
     public static let form = TextForm.other(
         placeholder: "X,Y,ZOOM,DEGREES",
-        expected: "X,Y or auto, then if wanted a zoom from 1 to 20 and degrees, such as 0.5,0.3,1.2,-5")
+        expected: "X,Y or auto, then if wanted a zoom from 1 to 20 and degrees within ±36000, such as 0.5,0.3,1.2,-5")
 
     public var numbers: [Double] { pan.numbers + [zoom, rotation] }
     public var text: String { "\(pan?.text ?? "auto"),\(zoom.text),\(rotation.text)" }

@@ -16,6 +16,8 @@ public struct Slot: Sendable {
     public internal(set) var text = ""
     /// Words that show what belongs here. They are never printed unasked.
     public internal(set) var hint = ""
+    /// Whether the design is whole without its words.
+    public internal(set) var isOptional = false
     /// How a photo lies in it until it is placed otherwise.
     public internal(set) var placement = Placement()
 

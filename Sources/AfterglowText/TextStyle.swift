@@ -21,7 +21,7 @@ public struct TextStyle: Hashable, Sendable {
     public var isItalic = false
     /// Where lines stand across the box.
     public var alignment = Alignment.natural
-    /// Extra room between letters, in ems, from -0.2 to 2.
+    /// Extra room between letters, in ems, from -0.2 to 2. Scripts whose letters join, such as Arabic, get none.
     public var letterSpacing = 0.0
     /// The distance between lines as a multiple of the font's own, from 0.5 to 2.5.
     public var lineSpacing = 1.0

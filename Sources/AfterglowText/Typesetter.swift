@@ -39,14 +39,44 @@ final class Typesetter: @unchecked Sendable {
         let attributes = pango_attr_list_new()
         defer { pango_attr_list_unref(attributes) }
         let spacing = Int(saturating: style.letterSpacing.clamped(to: -0.2...2) * Self.unitsPerEm)
-        if spacing != 0 { pango_attr_list_insert(attributes, pango_attr_letter_spacing_new(Int32(spacing))) }
+        let text = String(String.UnicodeScalarView(text.unicodeScalars.filter { $0 != "\0" }))
+        for script in ScriptRuns.all(in: text) where script.hasSeparateLetters {
+            if spacing != 0 { script.apply({ pango_attr_letter_spacing_new(Int32(spacing)) }, to: attributes) }
+            guard script.isAlphabet, let family = standIn(for: font, toSet: script.letters) else { continue }
+            script.apply({ pango_attr_family_new("\(family), \(style.font)") }, to: attributes)
+        }
         if style.hasTabularDigits { pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum")) }
         pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(0))
         pango_layout_set_attributes(layout, attributes)
         if style.lineSpacing != 1, style.lineSpacing.isFinite {
             pango_layout_set_line_spacing(layout, Float(style.lineSpacing.clamped(to: 0.5...2.5)))
         }
-        pango_layout_set_text(layout, String(String.UnicodeScalarView(text.unicodeScalars.filter { $0 != "\0" })), -1)
+        pango_layout_set_text(layout, text, -1)
         return layout
+    }
+
+    /// The first family that has all the letters, unless that is the first choice. Pango falls back letter by letter,
+    /// which mixes fonts within a word.
+    private func standIn(for font: OpaquePointer?, toSet letters: Set<UInt32>) -> String? {
+        typealias Search = (letters: Set<UInt32>, tried: Int, family: String?)
+        guard letters.contains(where: { $0 > 127 }),
+            let fonts = pango_context_load_fontset(context, font, pango_context_get_language(context))
+        else { return nil }
+        defer { g_object_unref(fonts) }
+        var search: Search = (letters, 0, nil)
+        withUnsafeMutablePointer(to: &search) {
+            pango_fontset_foreach(
+                fonts,
+                { _, font, data in
+                    guard let search = data?.assumingMemoryBound(to: Search.self) else { return 1 }
+                    search.pointee.tried += 1
+                    guard search.pointee.letters.allSatisfy({ pango_font_has_char(font, $0) != 0 }) else { return 0 }
+                    let description = pango_font_describe(font)
+                    defer { pango_font_description_free(description) }
+                    search.pointee.family = pango_font_description_get_family(description).map { String(cString: $0) }
+                    return 1
+                }, $0)
+        }
+        return search.tried > 1 ? search.family : nil
     }
 }

@@ -157,4 +157,18 @@ func template(_ items: String) throws -> Template {
         #expect(card.layerByteCount <= 3_000_000)
         #expect(card.findings().map(\.tag) == card.slots.filter { $0.kind == .photo }.map(\.tag))
     }
+
+    @Test func slotsThatAreOptionalOrEmptiedAreNotMissed() throws {
+        var card = try Card(
+            Template(named: "birthday"), size: Size(width: 50, height: 70), renderer: TestBackend.cpu.renderer)
+        #expect(card.findings().map(\.tag) == ["photo", "name"])
+        try card.setText("", for: "name")
+        #expect(card.findings().map(\.tag) == ["photo"])
+    }
+
+    @Test func aTurnBeyondAnyUseIsRefused() throws {
+        var card = try card(busy, scale: 1)
+        #expect(Placement(text: "0.5,0.5,1,1e300") == nil)
+        #expect(throws: AfterglowError.self) { try card.setPhoto(red, for: "a", placement: Placement(rotation: 1e300)) }
+    }
 }

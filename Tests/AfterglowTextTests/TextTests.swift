@@ -72,4 +72,19 @@ import Testing
     @Test func nothingToDrawGivesAnEmptyImage() throws {
         #expect(try TextLayout(" ", style: style).image().extent.isEmpty)
     }
+
+    @Test(arguments: [("Anna", true), ("محمد عبد", false), ("प्रिया शर्मा", false)])
+    func onlyLettersThatStandApartAreSpaced(words: String, isSpaced: Bool) throws {
+        var spaced = style
+        spaced.letterSpacing = 0.5
+        #expect(try (TextLayout(words, style: spaced).size != TextLayout(words, style: style).size) == isSpaced)
+    }
+
+    @Test func aFontThatLacksSomeLettersSetsNoneOfThem() throws {
+        func size(_ words: String, _ font: String) throws -> Point {
+            try TextLayout(words, style: TextStyle(font: font, size: 20)).size
+        }
+        #expect(try size("Chúc mừng", "Kaushan Script, Lato") == size("Chúc mừng", "Lato"))
+        #expect(try size("Chúc", "Kaushan Script, Lato") != size("Chúc", "Lato"))
+    }
 }

@@ -35,7 +35,7 @@ struct TemplateReader {
             case "image": elements += try image(block(["filename", "pos", "size", "scalestyle"], style))
             case "text": elements += try text(block(outline, style, Fields.letteringKeys))
             case "usercontenttext":
-                elements += try textSlot(block(["tag", "hint"], outline, style, Fields.letteringKeys))
+                elements += try textSlot(block(["tag", "hint", "optional"], outline, style, Fields.letteringKeys))
             default: elements += try photoSlot(block(["tag", "pan", "zoom", "rotation"], outline, style))
             }
         }
@@ -171,6 +171,7 @@ struct TemplateReader {
     private mutating func textSlot(_ fields: Fields) throws -> [Element] {
         var slot = try slot(.text, fields)
         (slot.text, slot.hint) = (try fields.words("text") ?? "", try fields.words("hint") ?? "")
+        slot.isOptional = try fields.choice("optional") ?? false
         slot.lettering = try fields.lettering(in: slot.path)
         if try fields.fill() == nil, try fields.border() == nil { slot.shadow = try fields.shadow() }
         return try item(fields, path: slot.path, content: .slot(slot))
@@ -180,7 +181,7 @@ struct TemplateReader {
         var slot = try slot(.photo, fields)
         slot.placement = Placement(
             pan: try fields.point("pan"), zoom: try fields.number("zoom", in: Placement.zooms) ?? 1,
-            rotation: try fields.number("rotation") ?? 0)
+            rotation: try fields.number("rotation", in: Placement.rotations) ?? 0)
         return try item(fields, path: slot.path, caster: .fill(Paint(.black)), content: .slot(slot))
     }
 }

@@ -31,7 +31,7 @@ extension Template {
               }
               usercontenttext = { tag = "title" hint = "A summer to remember" rect = (70, 424, 660, 96)
                 font = brush size = 60 color = ink alignment = center valignment = center }
-              usercontenttext = { tag = "caption" hint = "Three weeks by the sea" rect = (70, 522, 660, 30)
+              usercontenttext = { tag = "caption" optional = true hint = "Three weeks by the sea" rect = (70, 522, 660, 30)
                 font = sans weight = 500 size = 16 letterspacing = 0.22 uppercase = true color = accent alignment = center valignment = center }
             }
             """#),
@@ -50,21 +50,21 @@ extension Template {
                 shape = print
                 usercontentimage = { tag = "photo1" rect = (-108, -131, 216, 216) }
                 compound = { pos = (0, -146) rotation = 4 shape = { path = tape fillstyle = accent3 opacity = 0.8 } }
-                usercontenttext = { tag = "caption1" hint = "day one" rect = (-108, 92, 216, 48)
+                usercontenttext = { tag = "caption1" optional = true hint = "day one" rect = (-108, 92, 216, 48)
                   font = script size = 27 color = #3b3a48 alignment = center valignment = center }
               }
               compound = { pos = (400, 222) rotation = 2
                 shape = print
                 usercontentimage = { tag = "photo2" rect = (-108, -131, 216, 216) }
                 compound = { pos = (0, -146) rotation = -3 shape = { path = tape fillstyle = accent2 opacity = 0.8 } }
-                usercontenttext = { tag = "caption2" hint = "the best part" rect = (-108, 92, 216, 48)
+                usercontenttext = { tag = "caption2" optional = true hint = "the best part" rect = (-108, 92, 216, 48)
                   font = script size = 27 color = #3b3a48 alignment = center valignment = center }
               }
               compound = { pos = (640, 262) rotation = 7
                 shape = print
                 usercontentimage = { tag = "photo3" rect = (-108, -131, 216, 216) }
                 compound = { pos = (0, -146) rotation = -5 shape = { path = tape fillstyle = accent opacity = 0.8 } }
-                usercontenttext = { tag = "caption3" hint = "on our way" rect = (-108, 92, 216, 48)
+                usercontenttext = { tag = "caption3" optional = true hint = "on our way" rect = (-108, 92, 216, 48)
                   font = script size = 27 color = #3b3a48 alignment = center valignment = center }
               }
               usercontenttext = { tag = "title" text = "Good times" rect = (60, 446, 680, 104)
@@ -84,7 +84,7 @@ extension Template {
               usercontentimage = { tag = "photo5" rect = (470, 378, 302, 194) radius = 4 }
               usercontenttext = { tag = "title" text = "Our year" rect = (480, 246, 282, 72)
                 font = serif italic = true size = 52 color = ink alignment = center valignment = center }
-              usercontenttext = { tag = "caption" hint = "In five pictures" rect = (480, 322, 282, 26)
+              usercontenttext = { tag = "caption" optional = true hint = "In five pictures" rect = (480, 322, 282, 26)
                 font = sans weight = 500 size = 13 letterspacing = 0.22 uppercase = true color = accent alignment = center valignment = center }
             }
             """#),
@@ -107,7 +107,7 @@ extension Template {
               usercontentimage = { tag = "photo5" rect = (404.5, 212, 190, 219) form = hexagon radius = 8 }
               usercontenttext = { tag = "title" text = "Sweet moments" rect = (70, 456, 660, 66)
                 font = sans weight = 600 size = 42 letterspacing = 0.14 uppercase = true color = ink alignment = center valignment = center }
-              usercontenttext = { tag = "caption" hint = "and the friends who made them" rect = (70, 516, 660, 40)
+              usercontenttext = { tag = "caption" optional = true hint = "and the friends who made them" rect = (70, 516, 660, 40)
                 font = serif italic = true size = 25 color = accent2 alignment = center valignment = center }
             }
             """#),
@@ -128,7 +128,7 @@ extension Template {
                 usercontentimage = { tag = "photo1" rect = (-96, -282, 192, 164) }
                 usercontentimage = { tag = "photo2" rect = (-96, -108, 192, 164) }
                 usercontentimage = { tag = "photo3" rect = (-96, 66, 192, 164) }
-                usercontenttext = { tag = "caption1" hint = "say cheese" rect = (-96, 238, 192, 50)
+                usercontenttext = { tag = "caption1" optional = true hint = "say cheese" rect = (-96, 238, 192, 50)
                   font = script size = 28 color = #3b3a48 alignment = center valignment = center }
               }
               compound = { pos = (418, 368) rotation = 4
@@ -136,7 +136,7 @@ extension Template {
                 usercontentimage = { tag = "photo4" rect = (-96, -282, 192, 164) }
                 usercontentimage = { tag = "photo5" rect = (-96, -108, 192, 164) }
                 usercontentimage = { tag = "photo6" rect = (-96, 66, 192, 164) }
-                usercontenttext = { tag = "caption2" hint = "one more!" rect = (-96, 238, 192, 50)
+                usercontenttext = { tag = "caption2" optional = true hint = "one more!" rect = (-96, 238, 192, 50)
                   font = script size = 28 color = #3b3a48 alignment = center valignment = center }
               }
               usercontenttext = { tag = "title" text = "Best friends" rect = (50, 694, 500, 100)
@@ -155,7 +155,7 @@ extension Template {
               shape = { path = [(62, 470), (72, 470), (55, 562), (45, 562)] fillstyle = accent }
               usercontenttext = { tag = "title" text = "On the road" rect = (92, 464, 760, 76)
                 font = sans weight = 800 size = 68 letterspacing = 0.03 uppercase = true color = ink alignment = left valignment = center }
-              usercontenttext = { tag = "caption" hint = "Two weeks, nine towns, one map" rect = (92, 536, 760, 28)
+              usercontenttext = { tag = "caption" optional = true hint = "Two weeks, nine towns, one map" rect = (92, 536, 760, 28)
                 font = sans weight = 500 size = 17 letterspacing = 0.22 uppercase = true color = accent alignment = left valignment = center }
             }
             """#),

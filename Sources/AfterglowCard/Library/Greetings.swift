@@ -19,7 +19,7 @@ extension Template {
                   borderstyle = { color = mat thickness = 10 round = true } } }
               usercontenttext = { tag = "title" text = "With all my love" rect = (60, 452, 680, 88)
                 font = script weight = 700 size = 68 color = accent alignment = center valignment = center }
-              usercontenttext = { tag = "caption" hint = "Today and every day" rect = (60, 540, 680, 28)
+              usercontenttext = { tag = "caption" optional = true hint = "Today and every day" rect = (60, 540, 680, 28)
                 font = sans weight = 500 size = 15 letterspacing = 0.22 uppercase = true color = ink alignment = center valignment = center }
             }
             """#),
@@ -54,7 +54,7 @@ extension Template {
                 font = script size = 34 color = accent alignment = left valignment = center }
               usercontenttext = { tag = "place" hint = "Lisbon" rect = (598, 264, 254, 72)
                 font = sans weight = 800 size = 60 uppercase = true color = #31588a alignment = left valignment = center }
-              usercontenttext = { tag = "message" hint = "Sun all week, and far too many pastries. We wish you were here with us!" rect = (600, 372, 248, 176)
+              usercontenttext = { tag = "message" optional = true hint = "Sun all week, and far too many pastries. We wish you were here with us!" rect = (600, 372, 248, 176)
                 font = script size = 28 linespacing = 1.15 color = #3b3a48 alignment = left valignment = top }
             }
             """#),
@@ -96,7 +96,7 @@ extension Template {
                 font = brush size = 72 color = accent alignment = center valignment = center }
               usercontenttext = { tag = "name" hint = "Your name" rect = (60, 694, 480, 48)
                 font = sans weight = 700 size = 34 letterspacing = 0.18 uppercase = true color = ink alignment = center valignment = center }
-              usercontenttext = { tag = "message" hint = "Here is to cake, candles and a wonderful year" rect = (70, 742, 460, 60)
+              usercontenttext = { tag = "message" optional = true hint = "Here is to cake, candles and a wonderful year" rect = (70, 742, 460, 60)
                 font = serif italic = true size = 23 color = muted alignment = center valignment = top }
             }
             """#),
@@ -145,7 +145,7 @@ extension Template {
                   borderstyle = { color = accent2 thickness = 5 } } }
               usercontenttext = { tag = "title" text = "Happy Holidays" rect = (60, 424, 680, 104)
                 font = script weight = 700 size = 80 color = ink alignment = center valignment = center }
-              usercontenttext = { tag = "caption" hint = "With love from all of us" rect = (60, 530, 680, 28)
+              usercontenttext = { tag = "caption" optional = true hint = "With love from all of us" rect = (60, 530, 680, 28)
                 font = sans weight = 500 size = 16 letterspacing = 0.22 uppercase = true color = accent2 alignment = center valignment = center }
             }
             """#),
@@ -160,7 +160,7 @@ extension Template {
               shape = { rect = (42, 42, 716, 472) borderstyle = { color = #ffffffb0 thickness = 1 } }
               usercontenttext = { tag = "title" text = "Thank you" rect = (70, 372, 660, 130)
                 font = script weight = 700 size = 104 color = white shadow = softshadow alignment = center valignment = center }
-              usercontenttext = { tag = "caption" hint = "For making our day so special" rect = (40, 544, 720, 42)
+              usercontenttext = { tag = "caption" optional = true hint = "For making our day so special" rect = (40, 544, 720, 42)
                 font = sans weight = 500 size = 16 letterspacing = 0.22 uppercase = true color = ink alignment = center valignment = center }
             }
             """#),

@@ -60,7 +60,7 @@ extension Template {
                 font = sans weight = 500 size = 17 letterspacing = 0.22 uppercase = true color = accent alignment = center valignment = center }
               usercontenttext = { tag = "name" hint = "Little one" rect = (40, 602, 520, 116)
                 font = script weight = 700 size = 88 color = ink alignment = center valignment = center }
-              usercontenttext = { tag = "details" hint = "Born on the first day of spring\n3.4 kg and 51 cm" rect = (70, 724, 460, 76)
+              usercontenttext = { tag = "details" optional = true hint = "Born on the first day of spring\n3.4 kg and 51 cm" rect = (70, 724, 460, 76)
                 font = serif italic = true size = 24 color = muted alignment = center valignment = top }
             }
             """#),
@@ -78,7 +78,7 @@ extension Template {
               usercontentimage = { tag = "photo" rect = (170, 94, 460, 324) }
               usercontenttext = { tag = "title" hint = "A quiet afternoon" rect = (110, 502, 580, 46)
                 font = serif italic = true size = 34 color = ink alignment = center valignment = center }
-              usercontenttext = { tag = "caption" hint = "From the family collection" rect = (110, 548, 580, 24)
+              usercontenttext = { tag = "caption" optional = true hint = "From the family collection" rect = (110, 548, 580, 24)
                 font = sans weight = 500 size = 12 letterspacing = 0.22 uppercase = true color = muted alignment = center valignment = center }
             }
             """#),

@@ -44,7 +44,7 @@ extension Template {
             ink = #2b2a33  muted = #77706b  mat = #fffefb
             accent = #c8553d  accent2 = #e3a83b  accent3 = #4f8a83
             serif = "EB Garamond 12, serif"  sans = "League Spartan, sans-serif"
-            script = "Dancing Script, cursive"  brush = "Kaushan Script, cursive"
+            script = "Dancing Script, EB Garamond, cursive"  brush = "Kaushan Script, EB Garamond, cursive"
             """)
     }
 
