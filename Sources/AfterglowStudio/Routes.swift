@@ -105,6 +105,7 @@ struct Routes: Sendable {
             exports.cancel(Int(name) ?? 0)
             return try .json()
         case "GET thumbnail": return .bytes(try previews.thumbnail(of: name), type: "image/jpeg")
+        case "GET cover": return .bytes(try previews.cover(in: name), type: "image/jpeg")
         case "GET template":
             return .bytes(try previews.template(name, background: request.query["background"]), type: "image/jpeg")
         case "GET slots":

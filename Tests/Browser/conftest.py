@@ -28,6 +28,7 @@ def media(tmp_path_factory):
     make("burst.wav", "-f", "lavfi", "-i", "aevalsrc='sin(2000*t)*if(lt(t,10),0.9,0.05)':d=20:s=16000")
     for name in ["magenta", "yellow", "cyan"]:
         Image.new("RGB", (320, 180), name).save(folder / f"{name}.png")
+    make("covered.mp3", "-f", "lavfi", "-i", "sine=d=2", "-i", folder / "cyan.png", "-map", "0", "-map", "1")
     halves = Image.new("RGB", (1200, 300), "red")
     halves.paste("blue", (600, 0, 1200, 300))
     halves.save(folder / "halves.png")

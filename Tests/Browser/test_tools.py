@@ -140,3 +140,13 @@ def test_a_card_is_filled_arranged_and_exported(start, page, media):
     card = Image.open(saved(page))
     assert near(at(card, first), (255, 0, 0)) and near(at(card, second), CYAN)
     assert max(at(card, (0.01, 0.5))) < 110 < max(at(card, title))
+
+
+def test_the_preview_shows_the_sounds_own_cover_until_it_is_declined(start, page, media):
+    studio = start(media / "covered.mp3")
+    show(page, studio, "waveform")
+    expect(page.locator("img.cover")).to_be_visible()
+    press(page, "Choose a cover")
+    press(page, "No cover")
+    expect(page.locator("img.cover")).to_be_hidden()
+    until(lambda: recipe(studio, "waveform")["steps"][0].get("embedded-cover") is False, page)

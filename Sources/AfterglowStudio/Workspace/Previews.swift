@@ -26,10 +26,21 @@ final class Previews: Sendable {
                 let bars = try Recording(path).peaks(.points(WaveformPicture.barCount(in: wide) / 2))
                 return try WaveformPicture(bars, size: wide).image()
             }
-            let size = OutputOptions.Fit.pad.scaledSize(of: reader.info.displaySize, in: Self.thumbnailBox)
-            reader.allowShrinking(to: size)
-            return try reader.frame().image(resizedTo: size)
+            return try Self.thumbnail(from: reader)
         }
+    }
+
+    /// A JPEG of the cover art that a file of sound holds. It is empty if there is none that can be shown.
+    func cover(in name: String) throws -> [UInt8] {
+        let path = try workspace.path(of: name)
+        guard let reader = try? VideoReader(coverOf: path) else { return [] }
+        return (try? cached("cover " + version(of: path)) { try Self.thumbnail(from: reader) }) ?? []
+    }
+
+    private static func thumbnail(from reader: VideoReader) throws -> Image {
+        let size = OutputOptions.Fit.pad.scaledSize(of: reader.info.displaySize, in: thumbnailBox)
+        reader.allowShrinking(to: size)
+        return try reader.frame().image(resizedTo: size)
     }
 
     /// A JPEG of a built-in template with sample photos or, for the name `none`, of a background alone.

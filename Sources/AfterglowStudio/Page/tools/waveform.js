@@ -43,7 +43,10 @@ export function waveformTool(screen) {
   const { work } = screen;
   const audio = h('audio', { preload: 'auto' });
   const strips = new Strips(audio);
-  const [ground, cover] = [h('img', { class: 'ground', alt: '' }), h('img', { class: 'cover', alt: '' })];
+  // They show once they have loaded, which they never do for sound without a cover.
+  const [ground, cover] = ['ground', 'cover'].map((name) =>
+    h('img', { class: name, alt: '', onload: ({ target }) => set(target, { hidden: false }) }),
+  );
   const [title, elapsed, total] = [h('h2'), h('b'), h('span')];
   const seeker = h(
     'div',
@@ -59,7 +62,8 @@ export function waveformTool(screen) {
   const choose = (file) => {
     work.recipe.source.file = file;
     const isSample = String(work.step.cover).startsWith('samples/') && !file.startsWith('samples/');
-    work.put({ title: baseName(file).replace(/\.\w+$/, ''), cover: isSample ? undefined : work.step.cover });
+    const title = baseName(file).replace(/\.\w+$/, '');
+    work.put({ title, cover: isSample ? undefined : work.step.cover, 'embedded-cover': undefined });
   };
   /** @type {() => unknown} */
   const pick = sourceButton(screen, needs.sound, {
@@ -98,7 +102,7 @@ export function waveformTool(screen) {
   /** The recipe without what only the player's video has. */
   const plain = () => ({
     ...work.recipe,
-    steps: [{ ...work.step, title: undefined, cover: undefined, shape: undefined }],
+    steps: [{ ...work.step, title: undefined, cover: undefined, 'embedded-cover': undefined, shape: undefined }],
   });
   work.listeners.push(update);
   const resizing = new ResizeObserver(update);
@@ -106,9 +110,10 @@ export function waveformTool(screen) {
   screen.onClose(() => [resizing.disconnect(), audio.pause()]);
   bound(title, () => {
     title.textContent = work.step.title || '';
+    const own = String(work.setting('embedded-cover').get()) === 'true' && address('cover', work.recipe.source.file);
+    const src = work.step.cover ? address('thumbnail', work.step.cover) : own || undefined;
     for (const image of [ground, cover]) {
-      const src = work.step.cover && address('thumbnail', work.step.cover);
-      if (image.getAttribute('src') !== src) set(image, { src, hidden: !src });
+      if (image.getAttribute('src') !== src) set(image, { src, hidden: true });
     }
     vary(player, { played: String(work.setting('color').get()).split(',')[0] });
   });
@@ -156,7 +161,7 @@ export function waveformTool(screen) {
   ];
   const pickCover = () =>
     pickMedia(needs.picture, (name) => work.put({ cover: name }), [
-      ['No cover', 'close', () => work.put({ cover: undefined })],
+      ['No cover', 'close', () => work.put({ cover: undefined, 'embedded-cover': false })],
     ]);
   const bare = () => ({ ...work.recipe, steps: [{ step: 'waveform' }] });
   fill(
