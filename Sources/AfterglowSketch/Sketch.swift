@@ -20,6 +20,8 @@ public final class Sketch {
     public let size: Size
     /// What strokes look like that start from now on. A new life holds for all.
     public var settings: SketchSettings
+    /// The part of the video that hearts and comments are laid out in, if only that is going to be seen.
+    public var visible: Region
     /// Stamped in the place of the round brush.
     public var brush: Brush?
     /// Without one, comments are not drawn.
@@ -44,6 +46,7 @@ public final class Sketch {
         try Frame.check(size)
         try settings.validate()
         self.size = size
+        visible = Region(size)
         self.settings = settings
         self.typesetter = typesetter
     }
@@ -87,8 +90,8 @@ public final class Sketch {
         let (cleared, life) = (lastClear(by: time), settings.life)
         for stroke in strokes { stroke.draw(at: time, cleared: cleared, life: life, on: path, into: &stamps) }
         return try SketchLayers(
-            size: size, ink: stamps.image(brush: brush), hearts: hearts.image(at: time, size: size),
-            comments: typesetter.flatMap { try comments.image(at: time, size: size, typesetter: $0) })
+            size: size, ink: stamps.image(brush: brush), hearts: hearts.image(at: time, size: size, visible: visible),
+            comments: typesetter.flatMap { try comments.image(at: time, in: visible, typesetter: $0) })
     }
 
     /// Frees what cannot be seen from this time on. A stream calls it for each frame, and so runs in constant memory.

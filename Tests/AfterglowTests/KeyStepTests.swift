@@ -41,4 +41,17 @@ import Testing
         }
         #expect(scratch.names == ["clip.y4m", "gray.y4m"])
     }
+
+    @Test func aScreenIsWaitedForHoweverLateItComes() throws {
+        try scratch.ffmpeg("-f lavfi -i color=0x20c040:64x48:r=1:d=15,fade=in:st=12:d=0.1 late.y4m")
+        try scratch.run("afterglow key late.y4m --background blue -o keyed.y4m")
+        #expect(try scratch.samples("keyed.y4m", as: "rgb24").last ?? 0 > 250)
+    }
+
+    /// Rounding can take the angle of a color with as much green as blue just below zero.
+    @Test(arguments: ["0xff0000", "0xc03030"]) func pureRedIsAHueLikeAnyOther(color: String) throws {
+        try scratch.ffmpeg("-f lavfi -i color=\(color):64x48,format=rgb24 -frames:v 1 red.png")
+        try scratch.run("afterglow key red.png --matte -o matte.png")
+        #expect(try scratch.samples("matte.png", as: "gray").allSatisfy { $0 == 0 })
+    }
 }

@@ -2,11 +2,14 @@
 protocol RunningStep: AnyObject {
     /// The step as it is now.
     var step: any Step { get }
+    /// How its settings change. Nil if they do not.
+    var keyframes: Motion? { get }
     func change(_ shot: inout Shot) throws
 }
 
 /// A step whose settings follow their keyframes.
 final class AnimatedStep<Chosen: Step>: RunningStep {
+    let keyframes: Motion?
     private let animation: Animation<Chosen.Options>
     private let context: StepContext
     private var current: Chosen
@@ -16,6 +19,7 @@ final class AnimatedStep<Chosen: Step>: RunningStep {
     /// Whatever span is rendered, the step starts from the same settings.
     init(_ entry: Recipe.Entry, in context: StepContext) throws {
         animation = try Animation(texts: entry.texts, keyframes: entry.keyframes)
+        keyframes = entry.keyframes.values.joined().map(\.time).max().map { Motion(end: $0) }
         self.context = context
         current = try Chosen(animation.settings(at: 0), in: context)
     }

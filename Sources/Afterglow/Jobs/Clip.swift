@@ -6,8 +6,8 @@ public struct Clip {
     public var size: Size
     /// Whether they may be transparent.
     public var hasAlpha: Bool
-    /// The frame rate, and the length in seconds if that is known. Nil for a still.
-    public var motion: (rate: Ratio, duration: Double?)?
+    /// The frame rate and the length. Nil for a still.
+    public var motion: Motion?
     /// The sound that a player in it shows.
     public var sound: Sound?
     private let picture: (Double) throws -> Image
@@ -23,7 +23,7 @@ public struct Clip {
     public init(_ media: LoopingVideo) {
         let info = media.info
         self.init(size: info.displaySize, hasAlpha: info.format.hasAlpha) { try media.frame(at: $0).image }
-        motion = info.isStill ? nil : (info.frameRate, info.duration)
+        motion = info.isStill ? nil : Motion(rate: info.frameRate, end: try media.duration())
     }
 
     /// The picture at a time in seconds, at the origin.
@@ -40,8 +40,10 @@ extension Clip {
         let walk = try Walk(job, merge: merge)
         let (footage, info) = (walk.footage, walk.footage.info)
         self.init(size: footage.size, hasAlpha: footage.hasAlpha && merge == nil, picture: walk.image)
-        let isStill = job.recipe.source.at != nil || (info.isStill && job.recipe.source.duration == nil)
-        motion = isStill ? nil : (info.frameRate, footage.duration.map { footage.span.start + $0 })
+        let stated = footage.duration.map { footage.span.start + $0 }
+        motion =
+            footage.isSingle
+            ? nil : Motion(rate: info.frameRate, end: try stated ?? VideoReader.measureDuration(of: job.input()))
         sound = try footage.addedSound
     }
 }

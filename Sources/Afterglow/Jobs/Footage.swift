@@ -34,8 +34,8 @@ extension Job {
 
 /// The shots of a job's source within its span, after its steps. They are decoded ahead, on another thread.
 public final class Footage {
-    /// The source. A still has the job's frame rate here.
-    public let info: VideoInfo
+    /// The source, with the frame rate that the shots have.
+    public private(set) var info: VideoInfo
     /// The part of the source that is used.
     public let span: Span
     /// The size of the shots' images.
@@ -44,17 +44,29 @@ public final class Footage {
     public private(set) var hasAlpha: Bool
     /// If a step made them transparent on purpose, its cure for an output that cannot keep that.
     private(set) var transparencyCure: String?
+    /// Whether there is only one shot.
+    private(set) var isSingle: Bool
+    /// Whether pictures are turned upright sample by sample. A tool that works on ``Image/unoriented`` saves that.
+    var turnsSamples = true
+
+    private typealias Supply = () throws -> (VideoFrame, isSame: Bool)?
 
     private unowned let job: Job
     private let reader: VideoReader
-    private let isSingle: Bool
     private var stack: [any RunningStep] = []
     private var steps: [any Step] { stack.map { $0.step } }
     /// The size at which the first step is given pictures.
     private var sourceSize: Size
     /// The time at which the lead-in begins.
     private let first: Double
-    private var supply: (() throws -> VideoFrame?)?
+    /// All that the steps do in time.
+    private let motions: [Motion]
+    /// When the source ends, if that is known. A still with no duration ends with the last of the motions.
+    private var end: Double?
+    private var supply: Supply?
+    /// The latest frame's picture, before and after the steps.
+    private var picture: Image?
+    private var result: Image?
     private var count = 0
     private var hasEnded = false
 
@@ -65,12 +77,13 @@ public final class Footage {
         self.info = info
         self.job = job
         self.reader = reader
-        self.isSingle = isSingle || (info.isStill && source.duration == nil)
+        self.isSingle = isSingle
+        end = info.duration
         span = part ?? source.at.map { Span(start: $0.value) } ?? source.span
         (size, sourceSize, hasAlpha) = (info.displaySize, info.displaySize, info.format.hasAlpha)
         // Plain conversion computes next to nothing.
         let seconds = min(span.end, info.duration ?? .infinity) - span.start
-        if !self.isSingle, seconds.isFinite, !job.recipe.steps.isEmpty || job.recipe.output.size != nil {
+        if !isSingle, seconds.isFinite, !job.recipe.steps.isEmpty || job.recipe.output.size != nil {
             job.expectedPixels = seconds * info.frameRate.value * Double(size.width) * Double(size.height)
         }
         _ = try job.renderer
@@ -95,16 +108,29 @@ public final class Footage {
         }
         // Each step's lead-in needs the steps before it to be right by then, so lead-ins add up.
         first = max(span.start - stack.reduce(0) { $0 + max($1.step.leadIn, 0) }, 0)
+        motions = stack.flatMap { [$0.step.motion, $0.keyframes].compactMap { $0 } }
+        if info.isStill, !isSingle {
+            let fastest = motions.map { $0.rate ?? source.rate }.max { $0.value < $1.value }
+            let rate = source.frameRate == nil ? fastest ?? source.rate : source.rate
+            (self.info.frameRate, self.info.timeBase) = (rate, rate.inverse)
+            if source.duration == nil { end = try motions.end() }
+            self.isSingle = end ?? .infinity <= span.start
+        } else if let held = heldFrames, held.splits(info.frameRate.inverse.value) {
+            self.info.frameRate = held.rate
+        }
         if first > 0 { try reader.seek(to: first) }
     }
 
     /// The sound that a step brings, or else the source's, if it has any and it was asked for.
-    public var sound: Sound? { steps.compactMap(\.sound).last ?? reader.sound }
+    public var sound: Sound? { stepSound ?? reader.sound }
+
+    /// The sound that a step brings.
+    var stepSound: Sound? { steps.compactMap(\.sound).last }
 
     /// The sound that a step brings or shows.
     var addedSound: Sound? {
         get throws {
-            try steps.compactMap(\.sound).last ?? (steps.contains { $0 is PlayerStep } ? Sound(job.input()) : nil)
+            try stepSound ?? (steps.contains { $0 is PlayerStep } ? Sound(job.input()) : nil)
         }
     }
 
@@ -113,7 +139,7 @@ public final class Footage {
 
     /// The seconds that the shots will cover, if the source states its length.
     public var duration: Double? {
-        let end = min(span.end, info.duration ?? .infinity)
+        let end = min(span.end, end ?? .infinity)
         return end.isFinite && end > span.start ? end - span.start : nil
     }
 
@@ -129,11 +155,10 @@ public final class Footage {
     public func next() throws -> Shot? {
         let supply = try supply ?? start()
         self.supply = supply
-        while !hasEnded, !(count > 0 && (isSingle || job.wasStopped)), let frame = try supply() {
+        while !hasEnded, !(count > 0 && (isSingle || job.wasStopped)), let (frame, isSame) = try supply() {
             let shown = shownPart(of: frame)
             if shown == nil, count > 0 { break }
-            var shot = Shot(try image(of: frame), source: frame, shown: shown)
-            for step in stack { try step.change(&shot) }
+            let shot = try shot(of: frame, isSame: isSame, shown: shown)
             if shown != nil { count += 1 }
             let done = max(frame.end - span.start, 0)
             try job.report(frames: count, seconds: done, fraction: duration.map { done / $0 })
@@ -141,7 +166,7 @@ public final class Footage {
         }
         guard !hasEnded else { return nil }
         hasEnded = true
-        self.supply = { nil }
+        (self.supply, picture, result) = ({ nil }, nil, nil)
         guard count > 0 else {
             throw reader.reached > span.start + VideoFrame.timeTolerance
                 ? AfterglowError(
@@ -153,6 +178,20 @@ public final class Footage {
         return nil
     }
 
+    private func shot(of frame: VideoFrame, isSame: Bool, shown: Range<Double>?) throws -> Shot {
+        if isSame, let result {
+            var shot = Shot(result, source: frame, shown: shown)
+            shot.isRepeat = true
+            return shot
+        }
+        if !isSame { picture = nil }
+        var shot = Shot(try picture ?? image(of: frame), source: frame, shown: shown)
+        if !motions.isEmpty { picture = shot.image }
+        for step in stack { try step.change(&shot) }
+        if info.isStill, motions.isEmpty, shown != nil { result = shot.image }
+        return shot
+    }
+
     private func shownPart(of frame: VideoFrame) -> Range<Double>? {
         let part = isSingle ? (span.start > 0 && frame.isOver(at: span.start) ? nil : frame) : span.part(of: frame)
         return part.map { $0.time..<$0.end }
@@ -160,31 +199,66 @@ public final class Footage {
 
     /// A picture of another shape than the first, in a stream or a burst, is fitted in and not distorted.
     private func image(of frame: VideoFrame) throws -> Image {
-        if info.isStill { return frame.image(resizedTo: sourceSize) }
-        guard frame.presentation.displaySize(of: frame.frame.size) == info.displaySize else {
+        if info.isStill, isSingle || motions.isEmpty { return frame.image(resizedTo: sourceSize) }
+        guard info.isStill || frame.presentation.displaySize(of: frame.frame.size) == info.displaySize else {
             return OutputOptions.Fit.pad.place(frame.image, in: sourceSize)
         }
         // At another size, only the output can say how much chroma must be kept.
         let format = sourceSize == info.displaySize ? frame.frame.format : job.target?.format
-        return try frame.image(resizedTo: sourceSize, in: format, renderer: job.renderer)
+        return try frame.image(resizedTo: sourceSize, in: format, turnsSamples: turnsSamples, renderer: job.renderer)
     }
 
-    private func start() throws -> () throws -> VideoFrame? {
-        guard info.isStill else {
-            if isSingle, first == span.start { return reader.next }
-            return reader.readAhead(
-                through: isSingle ? Span(duration: span.start + 3 * VideoFrame.timeTolerance) : span
-            ).next
+    /// Nil if nothing moves, so that the source's frames do as they are.
+    private var heldFrames: HeldFrames? {
+        motions.isEmpty || info.isStill ? nil : HeldFrames(of: reader.info, fallback: job.recipe.source.rate)
+    }
+
+    private func start() throws -> Supply {
+        if info.isStill { return try startStill() }
+        let wanted = isSingle ? Span(duration: span.start + 3 * VideoFrame.timeTolerance) : span
+        let source = isSingle && first == span.start ? reader.next : reader.readAhead(through: wanted).next
+        guard var held = heldFrames else { return { try source().map { ($0, false) } } }
+        // A file that is played live has only its own frames held to their times.
+        let pace = job.isPacedBySource && !info.isLive ? job.liveOptions : nil
+        var origin = 0.0
+        return { [span, first, isSingle] in
+            var isHeld = true
+            let next = try held.next(from: first) { [held] in
+                let frame = try source()
+                isHeld = held.splits(frame?.duration ?? 0)
+                return frame
+            }
+            guard var (frame, isSame) = next else { return nil }
+            if isSingle, isHeld, frame.time < span.start, !frame.isOver(at: span.start) {
+                (frame.time, frame.duration) = (span.start, frame.end - span.start)
+            }
+            if let pace {
+                isSame = isSame && frame.time > span.start
+                if isSame { pace.sleep(until: origin + frame.time) } else { origin = uptime() - frame.time }
+            }
+            return (frame, isSame)
         }
-        // A still is shown at every time.
-        let (picture, period) = (try reader.frame(), info.timeBase.value)
+    }
+
+    /// A still is shown at every time.
+    private func startStill() throws -> Supply {
+        var frame = try reader.frame()
+        let period = info.timeBase.value
         let origin = isSingle ? span.start : 0
         var index = isSingle ? 0 : Int(saturating: first / period, .down)
-        return { [span] in
-            defer { index += 1 }
-            let time = origin + Double(index) * period
-            return time < span.end
-                ? VideoFrame(picture.frame, time: time, duration: period, presentation: picture.presentation) : nil
+        // A step that must see all from the start learns nothing once its settings and its picture stand still.
+        let learner = stack.lastIndex { $0.step.leadIn.isInfinite }
+        let taught = learner.map { stack[..<$0].compactMap(\.step.motion) + stack[...$0].compactMap(\.keyframes) }
+        let settled = first < span.start ? try taught?.end() ?? 0 : 0
+        let near = span.start - steps.map(\.leadIn).filter(\.isFinite).reduce(0, +)
+        return { [unowned self] in
+            if end == .infinity { end = try motions.end() }
+            (frame.time, frame.duration) = (origin + Double(index) * period, period)
+            index =
+                frame.time > settled && !isSingle ? max(index + 1, Int(saturating: near / period, .down)) : index + 1
+            let isOver =
+                frame.time >= span.end || (count > 0 && frame.time + VideoFrame.timeTolerance >= end ?? .infinity)
+            return isOver ? nil : (frame, true)
         }
     }
 }

@@ -33,7 +33,7 @@ extension Job {
         let (source, output) = (job.recipe.source, job.recipe.output)
         let start = (source.at ?? source.start)?.value ?? 0
         let motion = source.at == nil ? whole.motion : nil
-        let length = motion?.duration.map { min($0, source.span.end) - start }
+        let length = try named { try motion?.end() }.map { min($0, source.span.end) - start }
         guard length ?? 1 > 0 else { throw AfterglowError("\(path): it starts after its source has ended") }
         let size = output.size?.size(for: whole.size) ?? whole.size
         let hasAlpha = (whole.hasAlpha || size != whole.size) && output.flatten?.alpha != 1
@@ -45,7 +45,7 @@ extension Job {
             if size != whole.size { image = output.fit.place(image, in: size) }
             return (output.flatten.map { image.composited(over: Image($0)) } ?? image).cropped(to: Region(size))
         }
-        clip.motion = motion.map { ($0.rate, length) }
+        clip.motion = motion.map { Motion(rate: $0.rate, end: length) }
         if !output.mute, whole.sound != nil, motion != nil {
             if start == 0 {
                 clip.sound = whole.sound

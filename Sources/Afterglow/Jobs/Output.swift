@@ -13,6 +13,7 @@ extension Job {
                 kind: .usage)
         }
         target = (recipe.output.size?.size(for: footage.size) ?? footage.size, output.format)
+        output.cutsSound = footage.stepSound != nil
         return output
     }
 
@@ -80,6 +81,8 @@ extension Job {
 ///
 /// If it is released before `finish()`, no file is left.
 public final class Output {
+    /// Whether the sound ends with the last picture. A source's own may outlast it.
+    var cutsSound = false
     /// The size of the pictures that are added, from the origin. They are fitted to the output by the recipe's rule.
     private let pictureSize: Size
 
@@ -89,12 +92,15 @@ public final class Output {
     /// The size that was asked for, which the writer may have made even.
     private let size: Size
     private let backing: Color?
-    private let renders: WriteBehind<(render: @Sendable () throws -> PendingFrame, time: Double, duration: Double)>
+    /// With nothing to render, the frame before is written again.
+    private let renders: WriteBehind<(render: (@Sendable () throws -> PendingFrame)?, time: Double, duration: Double)>
     private let writes: WriteBehind<(pending: PendingFrame, time: Double, duration: Double)>
     private var isExplained = false
     /// If pictures must be held to real time here, what to wait with and when time zero was.
     private let pace: LiveOptions?
     private var origin: Double?
+    /// When the latest picture ends, if it was a shot.
+    private var latestEnd: Double?
 
     init(_ writer: VideoWriter, job: Job, pictureSize: Size, size: Size, backing: Color?) throws {
         self.job = job
@@ -105,7 +111,14 @@ public final class Output {
         pace = job.isLive && !job.isPacedBySource ? job.liveOptions : nil
         self.pictureSize = pictureSize
         writes = WriteBehind { try writer.write(VideoFrame($0.pending.wait(), time: $0.time, duration: $0.duration)) }
-        renders = WriteBehind(depth: 1) { [writes] in try writes.send(($0.render(), $0.time, $0.duration)) }
+        nonisolated(unsafe) var latest: PendingFrame?
+        renders = WriteBehind(depth: 1) { [writes] in
+            if let render = $0.render {
+                latest = nil
+                latest = try render()
+            }
+            if let latest { try writes.send((latest, $0.time, $0.duration)) }
+        }
     }
 
     /// The format that frames are rendered in.
@@ -117,7 +130,13 @@ public final class Output {
     /// Adds a shot for as long as it is shown. It is rendered on another thread while the steps prepare the next.
     public func add(_ shot: Shot) throws {
         guard let shown = shot.shown else { return }
-        try add(shot.image, time: shown.lowerBound, duration: shown.upperBound - shown.lowerBound, isLasting: true)
+        let (time, duration) = (shown.lowerBound, shown.upperBound - shown.lowerBound)
+        if shot.isRepeat, latestEnd.map({ abs($0 - time) < VideoFrame.timeTolerance }) == true {
+            try send(nil, time: time, duration: duration)
+        } else {
+            try add(shot.image, time: time, duration: duration, isLasting: true)
+        }
+        latestEnd = shown.upperBound
     }
 
     /// Adds a picture, at a time in seconds on the source's clock.
@@ -137,13 +156,16 @@ public final class Output {
                 job.note(line)
             }
         }
+        latestEnd = nil
+        try send(
+            { [image, renderer, format] in try pending ?? renderer.submit(image, in: region, as: format) }, time: time,
+            duration: duration)
+    }
+
+    private func send(_ render: (@Sendable () throws -> PendingFrame)?, time: Double, duration: Double) throws {
         origin = origin ?? uptime() - time
         if let pace, let origin { pace.sleep(until: origin + time) }
-        try renders.send(
-            (
-                { [image, renderer, format] in try pending ?? renderer.submit(image, in: region, as: format) }, time,
-                duration
-            ))
+        try renders.send((render, time, duration))
     }
 
     /// Waits for the encoder. The file is put in place now or, within ``Job/run()``, with the job's other outputs.
@@ -151,7 +173,7 @@ public final class Output {
     public func finish(early: Bool = false) throws {
         try renders.finish()
         try writes.finish()
-        try job.deliver(writer.close(early: early || job.wasStopped))
+        try job.deliver(writer.close(early: early || cutsSound || job.wasStopped))
     }
 }
 

@@ -1,8 +1,10 @@
 extension VideoFrame {
     /// What ``image(resizedTo:)`` shows, with as much as possible done at once on the stored samples. That is faster,
     /// and leaves a frame whose samples the output can copy.
-    /// - Parameter format: A format that loses nothing that is needed later, if one is known.
-    func image(resizedTo size: Size, in format: PixelFormat?, renderer: Renderer) throws -> Image {
+    /// - Parameters:
+    ///   - format: A format that loses nothing that is needed later, if one is known.
+    ///   - turnsSamples: Whether the turn is done on the samples too.
+    func image(resizedTo size: Size, in format: PixelFormat?, turnsSamples: Bool, renderer: Renderer) throws -> Image {
         var frame = frame
         let stored = presentation.orientation.apply(to: size)
         if frame.size != stored || presentation.fieldOrder != nil {
@@ -12,7 +14,7 @@ extension VideoFrame {
             else { return image(resizedTo: size) }
             frame = plain
         }
-        return try renderer.oriented(frame, presentation.orientation).map(Image.init)
-            ?? Image(frame).oriented(presentation.orientation)
+        let turned = turnsSamples ? try renderer.oriented(frame, presentation.orientation) : nil
+        return turned.map(Image.init) ?? Image(frame).oriented(presentation.orientation)
     }
 }

@@ -85,6 +85,9 @@ public final class Backdrop {
         }
     }
 
+    /// That of a video or a recipe. Nil for a color or a still.
+    public var motion: Motion? { clip?.motion }
+
     /// The picture at a time in seconds, over the whole frame.
     public func image(at time: Double) throws -> Image {
         if let fixed { return fixed }

@@ -59,6 +59,7 @@ public enum ExposeTool: Tool {
     /// Adds every shot, and returns the unfinished build-up. The decoder's memory is free again before a still is made.
     private static func feed(_ exposure: LongExposure, in job: Job, buildUp path: String?) throws -> Output? {
         let footage = try job.openFootage()
+        footage.turnsSamples = job.recipe.steps.count > 1
         var settings = VideoWriter.Settings(size: footage.size)
         (settings.frameRate, settings.timeBase) = (footage.info.frameRate, footage.info.timeBase)
         settings.span = footage.span

@@ -16,8 +16,6 @@ public final class KeyStep: Step {
 
     public static let name = "key"
     public static let summary = "Remove a green screen, or one of any color"
-    /// A clip that has shown no screen after this many seconds is not waited for.
-    private static let patience = 10.0
 
     private unowned let job: Job
     private let options: Options
@@ -26,7 +24,6 @@ public final class KeyStep: Step {
     private var keyer: Keyer
     /// Whether the picked pixel's frame has yet to come.
     private var awaitsPick: Bool
-    private var firstTime: Double?
     private var hasSeenScreen = false
     /// The times of the first and the last frame that were left whole.
     private var unkeyed: ClosedRange<Double>?
@@ -63,6 +60,7 @@ public final class KeyStep: Step {
     }
 
     public let leadIn: Double
+    public var motion: Motion? { backdrop?.motion ?? (awaitsPick && options.pickAt.value > 0 ? Motion() : nil) }
 
     /// The screen's color in the last shot, or nil if it had none.
     public var screenColor: Color? { keyer.screenColor }
@@ -84,7 +82,7 @@ public final class KeyStep: Step {
         awaitsPick =
             awaitsPick && options.pickAt.value > 0 && !job.isLive && shot.source.isOver(at: options.pickAt.value)
         let keyed = awaitsPick ? filmed : try keyer.key(filmed, at: shot.time)
-        if !shot.isLeadIn, !awaitsPick { try noteScreen(at: shot.time) }
+        if !shot.isLeadIn, !awaitsPick { noteScreen(at: shot.time) }
         let fill = try backdrop?.image(at: shot.time)
         var cutout = shot.cutout ?? Cutout(filmed: filmed, subject: keyed)
         shot.image =
@@ -103,12 +101,10 @@ public final class KeyStep: Step {
         }
     }
 
-    private func noteScreen(at time: Double) throws {
-        let start = firstTime ?? time
-        firstTime = start
-        guard keyer.problem == nil else {
+    private func noteScreen(at time: Double) {
+        if let problem = keyer.problem {
+            if job.isLive, unkeyed == nil { job.warn("frames are left as they are for now: \(problem)") }
             unkeyed = min(unkeyed?.lowerBound ?? time, time)...time
-            if !hasSeenScreen, time - start > Self.patience { throw noScreen }
             return
         }
         if !hasSeenScreen, let color = keyer.screenColor { job.note("screen: \(color.text)") }

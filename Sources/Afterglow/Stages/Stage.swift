@@ -28,7 +28,7 @@ extension Stage {
 public struct Shot: Sendable {
     /// The picture after the steps so far, with its top left at the origin.
     public var image: Image {
-        didSet { cutout = nil }
+        didSet { (cutout, isRepeat) = (nil, false) }
     }
     /// The subject in ``image``, if it has been keyed. A step that leaves it in view sets this after the image.
     public var cutout: Cutout?
@@ -36,6 +36,8 @@ public struct Shot: Sendable {
     public var source: VideoFrame
     /// When it is shown within the span, on the source's clock. Nil for a shot of the lead-in.
     public var shown: Range<Double>?
+    /// Whether its image is that of the shot that was shown before it.
+    var isRepeat = false
 
     /// A shot with no cutout. `shown` is nil for one of the lead-in.
     public init(_ image: Image, source: VideoFrame, shown: Range<Double>?) {
@@ -83,6 +85,9 @@ public protocol Step: Stage, AnyObject {
     /// Seconds of shots that it must see before a span, for the span to equal that part of the whole. With infinity,
     /// it sees all from the start.
     var leadIn: Double { get }
+    /// How it changes with time by itself, keyframes aside. A frame that is held for long is then shown many times,
+    /// and a still lasts until the motion's end. With nil, a still is changed only once. By default it moves, with no end.
+    var motion: Motion? { get }
     /// What it does to transparency.
     var transparency: Transparency { get }
     /// The size of its pictures, if that is not the size that it is given.
@@ -106,6 +111,7 @@ extension Step {
     }
 
     public var leadIn: Double { 0 }
+    public var motion: Motion? { Motion() }
     public var transparency: Transparency { .unchanged }
     public var outputSize: Size? { nil }
     public var sound: Sound? { nil }
@@ -137,6 +143,15 @@ public struct StepContext {
     public var animated: Set<String> = []
     /// The steps before it.
     public var earlier: [any Stage.Type] = []
+
+    /// The part of the pictures that the output shows, which is not all if it is cropped to another shape.
+    public var visible: Region {
+        guard job.recipe.output.fit == .crop, let frame = job.recipe.output.size?.size(for: size) else {
+            return Region(size)
+        }
+        let part = OutputOptions.Fit.pad.scaledSize(of: frame, in: size)
+        return Region(part).offset(x: (size.width - part.width) / 2, y: (size.height - part.height) / 2)
+    }
 }
 
 extension Job {

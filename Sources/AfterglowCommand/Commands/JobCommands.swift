@@ -26,6 +26,14 @@ private func commonGroups(without omitted: [String] = []) -> [OptionGroup] {
 private func perform(_ recipe: Recipe, _ arguments: Arguments, file: String? = nil) throws {
     var (recipe, arguments) = (recipe, arguments)
     let options: CommandOptions = try arguments.take()
+    // An option also takes the place of those of the recipe's settings that it does not go with.
+    if arguments.texts["at"] != nil { (recipe.source.start, recipe.source.duration) = (nil, nil) }
+    if arguments.texts["start"] != nil || arguments.texts["duration"] != nil { recipe.source.at = nil }
+    if let format = options.output.flatMap({ try? FileFormat(path: $0.text) }) {
+        var encoding = Encoding()
+        encoding.codec = recipe.output.codec
+        do { _ = try format.codec(encoding, hasAlpha: false) } catch { recipe.output.codec = nil }
+    }
     recipe.source = try arguments.take(over: recipe.source)
     recipe.output = try arguments.take(over: recipe.output)
     recipe.destination = options.output?.text ?? recipe.destination

@@ -10,6 +10,7 @@ public final class LoopingVideo: @unchecked Sendable {
 
     /// What the file holds, as it was when first opened.
     public let info: VideoInfo
+    private let path: String
     private let open: () throws -> VideoReader
     private var reader: VideoReader
     private var frames: ReadAhead<VideoFrame>?
@@ -23,6 +24,7 @@ public final class LoopingVideo: @unchecked Sendable {
     public init(
         _ path: String, allocator: any Allocator = MemoryPool(), leastSize: ((Size) -> Size)? = nil
     ) throws {
+        self.path = path
         open = {
             let reader = try VideoReader(path, allocator: allocator)
             if let leastSize { reader.allowShrinking(to: leastSize(reader.info.displaySize)) }
@@ -30,6 +32,12 @@ public final class LoopingVideo: @unchecked Sendable {
         }
         reader = try open()
         info = reader.info
+    }
+
+    /// The seconds of one loop. A file that does not state them is read to its end; a pipe gives nil.
+    public func duration() throws -> Double? {
+        if info.duration == nil, length == nil { length = try VideoReader.measureDuration(of: path) }
+        return info.duration ?? length
     }
 
     /// The frame shown at `time`, in seconds since the first loop began.

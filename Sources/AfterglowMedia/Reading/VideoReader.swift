@@ -143,6 +143,15 @@ public final class VideoReader: @unchecked Sendable {
         return frame
     }
 
+    /// The seconds of video in a file, found by going to its last frame. Nil for what can be read only once.
+    package static func measureDuration(of path: String) throws -> Double? {
+        guard SoundInput.isFile(path) else { return nil }
+        let reader = try VideoReader(path)
+        try reader.seek(to: 1e9)
+        while try reader.next() != nil {}
+        return reader.reached
+    }
+
     /// The error for a time that lies past the end.
     public func noFrame(at time: Double) -> AfterglowError {
         AfterglowError(

@@ -45,6 +45,16 @@ public struct SketchEvent: Hashable, Sendable {
         self.action = action
     }
 
+    /// The time at which what it shows has faded, for ink with a life of so many seconds.
+    public func end(life: Double) -> Double {
+        switch action {
+        case .down, .move, .up: time + life
+        case .heart: time + Hearts.life
+        case .comment: time + Comments.life
+        case .pick, .clear: time
+        }
+    }
+
     /// Fails, with the key that a line would have, for a value beyond the limits.
     public func validate() throws(SettingError) {
         func check(_ key: String, _ value: Double?, _ range: ClosedRange<Double>, _ unit: String) throws(SettingError) {

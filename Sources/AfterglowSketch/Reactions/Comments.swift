@@ -29,10 +29,11 @@ struct Comments {
         entries.removeFirst(max(past.prefix { $0.time + Self.life <= time }.count, past.count - Self.shownCount - 1))
     }
 
-    mutating func image(at time: Double, size: Size, typesetter: Typesetter) throws -> Image? {
+    mutating func image(at time: Double, in region: Region, typesetter: Typesetter) throws -> Image? {
+        let size = region.size
         let shown = entries.prefix { $0.time <= time }.indices.suffix(Self.shownCount + 1).reversed()
         let margin = Double(min(size.width, size.height)) * 0.03
-        var floor = Double(size.height) - margin
+        var floor = Double(region.maxY) - margin
         var bubbles: [Image] = []
         for index in shown where time - entries[index].time < Self.life {
             let picture = try entries[index].picture ?? typesetter(entries[index].comment, size)
@@ -45,7 +46,7 @@ struct Comments {
             }
             bubbles.append(
                 Image(picture).withOpacity(Float(opacity)).offset(
-                    x: Int(saturating: margin), y: Int(saturating: floor)))
+                    x: region.minX + Int(saturating: margin), y: Int(saturating: floor)))
         }
         guard let newest = shown.first.flatMap({ entries[$0].picture }), !bubbles.isEmpty else { return nil }
         // Unused places are filled, so that the number of comments compiles nothing.

@@ -5,8 +5,8 @@ struct Hearts {
     private struct Heart {
         let birth: Double
         let color: SIMD4<Float>
-        /// In shares of the frame.
-        let origin: Point
+        /// In shares of the frame. Nil for the bottom right of what is visible.
+        let origin: Point?
         /// Factors on the one animation, which make each heart go its own way.
         let sway, lean, rise, scale: Double
     }
@@ -37,7 +37,7 @@ struct Hearts {
         func any(_ range: ClosedRange<Double>) -> Double { .random(in: range, using: &random) }
         let preset = InkColor.presets.randomElement(using: &random)?.color ?? .red
         let heart = Heart(
-            birth: time, color: (color ?? preset).premultiplied, origin: origin ?? Point(x: 0.86, y: 0.92),
+            birth: time, color: (color ?? preset).premultiplied, origin: origin,
             sway: any(-1...1), lean: any(-1...0.6), rise: any(0.7...1), scale: any(0.8...1.15))
         hearts.insert(heart, at: place)
     }
@@ -46,17 +46,20 @@ struct Hearts {
         hearts.removeFirst(hearts.prefix { $0.birth + Self.life <= time }.count)
     }
 
-    func image(at time: Double, size: Size) throws -> Image? {
+    func image(at time: Double, size: Size, visible: Region) throws -> Image? {
         var stamps = Stamps(.heart, size: size)
-        let (frame, unit) = (Point(size), Double(min(size.width, size.height)))
+        let (frame, room) = (Point(size), Point(visible.size))
+        let unit = min(room.x, room.y)
+        let corner = Point(x: Double(visible.minX) + 0.86 * room.x, y: Double(visible.minY) + 0.92 * room.y)
         for heart in hearts.prefix(while: { $0.birth <= time }).suffix(Self.limit) where time - heart.birth < Self.life
         {
             let age = time - heart.birth
             let (index, share) = modf(age * Self.keyframesPerSecond)
             let pose = Self.keyframes[Int(index)] * (1 - share) + Self.keyframes[Int(index) + 1] * share
+            let origin = heart.origin.map { Point(x: $0.x * frame.x, y: $0.y * frame.y) } ?? corner
             let center = Point(
-                x: heart.origin.x * frame.x + (0.06 * heart.sway * pose.z + 0.12 * heart.lean * pose.y) * unit,
-                y: (heart.origin.y - 0.85 * heart.rise * pose.y) * frame.y)
+                x: origin.x + (0.06 * heart.sway * pose.z + 0.12 * heart.lean * pose.y) * unit,
+                y: origin.y - 0.85 * heart.rise * pose.y * room.y)
             let angle = heart.sway * pose.w
             stamps.add(
                 at: center, radius: 0.042 * unit * heart.scale * pose.x, color: heart.color,

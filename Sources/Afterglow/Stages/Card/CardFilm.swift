@@ -34,32 +34,36 @@ final class CardFilm {
 
     /// Unless the recipe says otherwise, it has the rate of the longest video in it, and lasts until that and the
     /// keyframes are over.
-    private var motion: (rate: Ratio, duration: Double) {
+    private func motion() throws -> (rate: Ratio, end: Double) {
         let source = job.recipe.source
-        let longest = videos.compactMap(\.clip.motion).max { $0.duration ?? 0 < $1.duration ?? 0 }
+        let longest = try videos.compactMap(\.clip.motion).map { (rate: $0.rate, end: try $0.end() ?? 0) }
+            .max { $0.end < $1.end }
         return (
             source.frameRate == nil ? longest?.rate ?? source.rate : source.rate,
-            source.duration == nil ? max(longest?.duration ?? 0, settled) : source.span.end
+            source.duration == nil ? max(longest?.end ?? 0, settled) : source.span.end
         )
     }
 
     /// That of the first player in a slot.
     private var sound: Sound? { videos.lazy.compactMap(\.clip.sound).first }
 
-    var clip: Clip {
+    func clip() throws -> Clip {
         var clip = Clip(size: card.size, hasAlpha: !design.template.isOpaque) { [self] in
             try show($0)
             return card.image
         }
-        if !videos.isEmpty || animation != nil { (clip.motion, clip.sound) = ((motion.rate, motion.duration), sound) }
+        guard !videos.isEmpty || animation != nil else { return clip }
+        let (rate, end) = try motion()
+        (clip.motion, clip.sound) = (Motion(rate: rate, end: end), sound)
         return clip
     }
 
     /// Writes it as the job's video.
     func write() throws {
+        let motion = try motion()
         var settings = VideoWriter.Settings(size: card.size)
         (settings.frameRate, settings.hasAlpha) = (motion.rate, design.hasAlpha)
-        try job.film(settings, until: motion.duration, sound: sound) { time, _ in
+        try job.film(settings, until: motion.end, sound: sound) { time, _ in
             try show(time)
             return card.image
         }

@@ -4,7 +4,7 @@ public enum CardTool: Tool {
     public struct Options: Settings {
         @Parameter(help: "A photo, a video or a recipe for a slot. Without TAG=, it fills the next free slot.")
         public var photo = Repeated<TaggedFile>()
-        @Parameter(help: "The words for a text slot, drawn exactly as they are typed.")
+        @Parameter(help: "The words for a text slot. They are plain text, and never read as markup.")
         public var text = Repeated<Tagged<String>>()
         @Parameter(
             -36_000...36_000,
@@ -81,7 +81,7 @@ public enum CardTool: Tool {
         guard let name = job.recipe.inputs.first, job.recipe.steps.count == 1 else { return nil }
         let design = try CardDesign(name, options: options, job: job)
         let order = try CardOrder(options, loose: job.recipe.inputs.dropFirst(), slots: design.slots)
-        return try CardFilm(design, order, inBands: false, in: job).clip
+        return try CardFilm(design, order, inBands: false, in: job).clip()
     }
 
     private static func list(_ options: Options, in job: Job) throws {

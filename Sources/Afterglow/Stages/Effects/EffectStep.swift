@@ -41,6 +41,7 @@ public final class EffectStep<Options: StepEffect>: Step {
     }
 
     public var outputSize: Size? { size }
+    public var motion: Motion? { nil }
     public var transparency: Transparency { Options.transparency }
 
     public func adjusted(to options: Options, in context: StepContext) throws -> EffectStep {

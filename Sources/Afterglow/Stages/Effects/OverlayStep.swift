@@ -51,6 +51,13 @@ public final class OverlayStep: Step {
 
     public var leadIn: Double { behind?.leadIn ?? 0 }
 
+    /// It is over when it goes, or else when it has played once. A still that comes late is given a second.
+    public var motion: Motion? {
+        let (from, until, played) = (options.from.value, options.until?.value, layer.motion)
+        guard played != nil || from > 0 || until != nil else { return nil }
+        return Motion(rate: played?.rate, end: try until ?? from + (played?.end() ?? 1))
+    }
+
     public func adjusted(to options: Options, in context: StepContext) -> OverlayStep {
         (self.options, layer.options) = (options, options.placement)
         return self

@@ -1,5 +1,9 @@
 /// Gives a sketch its events a little before they are needed.
 protocol EventFeed: AnyObject {
+    /// The time of the earliest event so far, or infinity.
+    var earliest: Double { get }
+    /// When all that the events show has faded. It is infinite while more may come.
+    var end: Double { get }
     /// Adds what the picture at `time` needs, as far as that can be had.
     func feed(_ sketch: Sketch, for time: Double) throws
     /// Tells the user what went amiss on the way.
@@ -50,15 +54,17 @@ final class EventLines {
 final class EventFile: EventFeed {
     /// Whether the eyedropper is used.
     private(set) var picksColors = false
+    private(set) var earliest = Double.infinity
+    private(set) var end = 0.0
     private let lines: EventLines
     private unowned let job: Job
     /// The most seconds by which a line is earlier than one before it.
     private var disorder = 0.0
-    private var earliest = Double.infinity
     private var reached = -Double.infinity
     private var shown = -Double.infinity
 
-    init(_ path: String, job: Job) throws {
+    /// - Parameter life: That of the ink, in seconds.
+    init(_ path: String, life: Double, job: Job) throws {
         let survey = try EventLines(path)
         lines = try EventLines(path)
         self.job = job
@@ -66,7 +72,7 @@ final class EventFile: EventFeed {
         while let message = try survey.next()?.get() {
             guard case .event(let event) = message else { continue }
             (latest, earliest) = (max(latest, event.time), min(earliest, event.time))
-            disorder = max(disorder, latest - event.time)
+            (disorder, end) = (max(disorder, latest - event.time), max(end, event.end(life: life)))
             switch event.action {
             case .pick: picksColors = true
             case .down(let stroke, _, _, _): begun.insert(stroke)

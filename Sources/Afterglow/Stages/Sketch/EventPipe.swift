@@ -10,6 +10,10 @@ final class EventPipe: EventFeed {
     /// After this many bad lines, the rest are only counted.
     private static let reportLimit = 20
 
+    private(set) var earliest = Double.infinity
+    var end: Double { isOpen ? .infinity : faded }
+    private var isOpen = true
+    private var faded = 0.0
     private unowned let job: Job
     private let name: String
     private let arrivals: ReadAhead<Arrival>
@@ -50,8 +54,11 @@ final class EventPipe: EventFeed {
         ping()
         // A flood is taken a part at a time, so that frames keep going out.
         var room = waits ? Int.max : 1 << 14
-        while room > 0, waits ? reached <= time + Sketch.lookahead : arrivals.isReady, let arrival = try arrivals.next()
-        {
+        while room > 0, waits ? reached <= time + Sketch.lookahead : arrivals.isReady {
+            guard let arrival = try arrivals.next() else {
+                isOpen = false
+                break
+            }
             room -= 1
             do { try take(arrival.line.get(), at: videoTime(at: arrival.at), into: sketch) } catch {
                 badCount += 1
@@ -78,6 +85,7 @@ final class EventPipe: EventFeed {
                 throw AfterglowError("\(name): an event is over a day early. On another clock, send \"sync\" first")
             }
             try sketch.add(event)
+            (earliest, faded) = (min(earliest, event.time), max(faded, event.end(life: sketch.settings.life)))
             (reached, lateness) = (max(reached, event.time), max(lateness, shown - event.time))
         }
     }

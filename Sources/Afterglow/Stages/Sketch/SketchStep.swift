@@ -26,6 +26,7 @@ public final class SketchStep: Step {
     /// What it draws. A step that follows the camera tells it so before ``layers(for:)``.
     public let sketch: Sketch
     public let leadIn: Double
+    public let motion: Motion?
     public let transparency: Transparency
     private let renderer: Renderer
     private let isLayer: Bool
@@ -47,14 +48,18 @@ public final class SketchStep: Step {
         sketch = try Sketch(size: context.size, settings: options.sketch) { [renderer] in
             try $0.bubble(for: $1, renderer: renderer)
         }
+        sketch.visible = context.visible
         if let brush = options.brush?.text {
             let picture = try job.openMedia(brush).frame(at: 0).image
             do { sketch.brush = try Brush(picture, renderer: renderer) } catch {
                 throw AfterglowError("\(brush): \(error)")
             }
         }
-        let file = isPipe(path) ? nil : try EventFile(path, job: job)
+        let file = isPipe(path) ? nil : try EventFile(path, life: options.sketch.life, job: job)
         events = try file ?? EventPipe(path, pings: options.pings?.text, job: job)
+        // Events that begin over an hour late are on another clock, and a still is not held for them.
+        let late = job.recipe.source.span.start + 3600
+        motion = { [events] in Motion(end: events.earliest.isFinite && events.earliest > late ? nil : events.end) }()
         // Ink follows from the events alone, but the eyedropper may have been used on any earlier frame.
         // So may the camera have moved, or the settings have been others.
         let isFree = file?.picksColors == false && !options.stick && context.animated.isEmpty

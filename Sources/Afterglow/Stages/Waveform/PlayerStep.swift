@@ -28,6 +28,7 @@ public final class PlayerStep: Step {
     }
 
     public let sound: Sound?
+    public var motion: Motion? { Motion(end: self.view.duration) }
     private let recording: Recording
     private let view: PlayerView
     /// The panel and the title.
@@ -43,7 +44,8 @@ public final class PlayerStep: Step {
 
     /// - Parameter old: Lends the sound that it has opened and measured.
     private init(_ options: Options, in context: StepContext, after old: PlayerStep?) throws {
-        let (job, frame) = (context.job, Point(context.size))
+        let (job, visible) = (context.job, context.visible)
+        let frame = Point(visible.size)
         let path = try options.sound?.text ?? job.input()
         guard options.sound != nil || SoundInput.isFile(path) else {
             throw AfterglowError(
@@ -62,7 +64,8 @@ public final class PlayerStep: Step {
             ?? Point(x: frame.x / 2, y: max(frame.y - unit * 0.05 - Double(height) / 2, frame.y / 2))
         let box = Region(
             x: Int(saturating: center.x) - width / 2, y: Int(saturating: center.y) - height / 2, width: width,
-            height: max(height, 1))
+            height: max(height, 1)
+        ).offset(x: visible.minX, y: visible.minY)
         if options.panel.alpha > 0 { behind.append(try Image(options.panel).rounded(in: box, radius: unit * 0.025)) }
         if let title {
             behind.append(try title.image(at: Point(x: Double(box.minX + 2 * padding), y: Double(box.minY + padding))))

@@ -149,7 +149,7 @@ public enum WaveformTool: Tool {
         let audiogram = try Audiogram(recording, options: options.audiogram, size: size, in: job)
         var clip = Clip(size: size, hasAlpha: audiogram.hasAlpha) { try audiogram.image(at: $0) }
         (clip.motion, clip.sound) = (
-            (source.rate, audiogram.view.duration), recording.isPlayable ? try Sound(input) : nil
+            Motion(rate: source.rate, end: audiogram.view.duration), recording.isPlayable ? try Sound(input) : nil
         )
         return clip
     }
