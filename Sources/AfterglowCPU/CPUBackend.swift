@@ -43,7 +43,7 @@ public final class CPUBackend: Backend {
 
     public var name: String { "CPU, \(threads) threads" + (limit == .none ? "" : ", held to \(limit)") }
     /// About one core's own cache.
-    public var workingBytes: Int { 2 << 20 }
+    public var workingBytes: Int { 1 << 20 }
 
     public func allocate(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
     public func allocateOnDevice(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }

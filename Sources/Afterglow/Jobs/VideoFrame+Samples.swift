@@ -7,12 +7,17 @@ extension VideoFrame {
     func image(resizedTo size: Size, in format: PixelFormat?, turnsSamples: Bool, renderer: Renderer) throws -> Image {
         var frame = frame
         let stored = presentation.orientation.apply(to: size)
-        if frame.size != stored || presentation.fieldOrder != nil {
-            let topFieldFirst = presentation.fieldOrder.map { $0 == .topFirst }
-            guard let format,
-                let plain = try renderer.resampled(frame, topFieldFirst: topFieldFirst, to: stored, as: format)
-            else { return image(resizedTo: size) }
-            frame = plain
+        if let order = presentation.fieldOrder {
+            guard let whole = try renderer.deinterlaced(frame, topFieldFirst: order == .topFirst) else {
+                return image(resizedTo: size)
+            }
+            frame = whole
+        }
+        if frame.size != stored {
+            guard let format, let resized = try renderer.resized(frame, to: stored, as: format) else {
+                return Image(frame).resized(to: stored).oriented(presentation.orientation)
+            }
+            frame = resized
         }
         let turned = turnsSamples ? try renderer.oriented(frame, presentation.orientation) : nil
         return turned.map(Image.init) ?? Image(frame).oriented(presentation.orientation)

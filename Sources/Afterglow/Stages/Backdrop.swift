@@ -90,14 +90,20 @@ public final class Backdrop {
 
     /// The picture at a time in seconds, over the whole frame.
     public func image(at time: Double) throws -> Image {
-        if let fixed { return fixed }
+        try (fixed ?? uncropped(at: time)).cropped(to: Region(size))
+    }
+
+    private func uncropped(at time: Double) throws -> Image {
         if case .color(let color) = options.background { return place(Image(color).cropped(to: Region(size))) }
         guard let clip else { return Image(.clear) }
         let image = place(try clip.image(at: time))
         guard clip.motion == nil, !isAnimated else { return image }
         // A still is rendered once. In the output's own format, it is then copied wherever the subject is not.
         let format = job.target.flatMap { $0.size == size && isOpaque ? $0.format : nil }
-        fixed = Image(try job.renderer.store(image, in: Region(size), as: format ?? .planarWorking()))
+        let covered = image.extent.intersection(Region(size))
+        guard !covered.isEmpty else { return image }
+        let stored = Image(try job.renderer.store(image, in: covered, as: format ?? .planarWorking()))
+        fixed = covered == Region(size) ? stored : stored.offset(x: covered.minX, y: covered.minY)
         return fixed ?? image
     }
 
@@ -115,7 +121,7 @@ public final class Backdrop {
 }
 
 extension Image {
-    /// The image scaled and turned about its middle, in a frame at the origin.
+    /// The image scaled and turned about its middle, and put in a frame at the origin. It may stick out.
     /// - Parameters:
     ///   - position: Where its middle goes, in shares of the frame's width and height.
     ///   - rotation: Clockwise, in degrees.
@@ -123,6 +129,6 @@ extension Image {
         let center = Point(x: position.x * Double(frame.width), y: position.y * Double(frame.height))
         let placement = Transform.translation(extent.center * -1).then(.scale(max(scale, 1e-6)))
             .then(.rotation(degrees: rotation)).then(.translation(center))
-        return transformed(by: placement).cropped(to: Region(frame))
+        return transformed(by: placement)
     }
 }

@@ -15,15 +15,6 @@ extension KernelEmitter {
                 of: primitive, inputs[0].shape, inputs[1].shape,
                 constant: operands[1].bits.map { Int(Int32(bitPattern: $0)) })
         }
-        if primitive == .add, operands[0].type == .int, case .varying = shape, let shift = scalars.first,
-            let other = inputs.first(where: { $0.scalar == nil })
-        {
-            if case .shifted(let base, let earlier) = other.shape {
-                shape = .shifted(base, by: ir.binary("add", earlier, shift))
-            } else {
-                shape = .shifted(other.vector, by: shift)
-            }
-        }
         if case .affine(let first, let stride) = shape { return affine(first, stride: stride) }
         var arguments = inputs.map(\.vector)
         if primitive == .select { arguments[0] = inputs[0].scalar ?? arguments[0] }

@@ -26,34 +26,6 @@ extension KernelEmitter {
             offsets: places)
     }
 
-    /// Floats at `x`, which is `base` plus `shift`. While the lanes fit a few windows inside the row, their places there
-    /// do not depend on the shift, so LLVM works them out before a loop over taps.
-    func fetch(from memory: Memory, row: Register, x: Register, base: Register, shift: Register) -> Register {
-        let (width, mostWindows) = (2 * lanes, 8)
-        let first = ir.lane(Register(0), of: base)
-        let (places, start) = (ir.binary("sub", base, first), ir.binary("add", first, shift))
-        let furthest = ir.lane(Register(lanes - 1), of: places)
-        let fits = ir.binary(
-            "and", ir.all(ir.binary("icmp ule", places, furthest)), ir.binary("icmp ult", furthest, mostWindows * width)
-        )
-        let starts = ir.call("smax", ir.binary("sub", memory.width, ir.binary("or", furthest, width - 1)), Register(0))
-        let inWindow = ir.binary("and", places, width - 1)
-        return ir.choose(ir.binary("icmp ult", start, ir.select(fits, starts, Register(0)))) {
-            let state = ir.repeating(from: [Register(width), window(at: start, from: row, places: inWindow)]) {
-                ir.binary("icmp ule", $0[0], furthest)
-            } body: { state in
-                let words = window(at: ir.binary("add", start, state[0]), from: row, places: inWindow)
-                return [
-                    ir.binary("add", state[0], width),
-                    ir.select(ir.binary("icmp uge", places, state[0]), words, state[1]),
-                ]
-            }
-            return [ir.convert("bitcast", state[1], to: "float")]
-        } else: {
-            [fetch(from: memory, row: row, channel: 0, x: x)]
-        }[0]
-    }
-
     /// For each lane, the word that its index names among one or two vectors.
     func permute(_ table: [Register], by indices: Register) -> Register {
         if processor.vectors == .avx512 {

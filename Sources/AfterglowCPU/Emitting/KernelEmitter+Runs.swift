@@ -49,9 +49,6 @@ extension KernelEmitter {
             let run = run(Run(input: input, x: base, offset: offset - phase, y: y), row: row, start: start, step: step)
             let picked = pick(phase * layout.channels + channel, of: run, layout: layout, step: step)
             return Lanes(vector: stride > 0 ? picked : ir.shuffle(picked, nil, (0..<lanes).reversed()), shape: .varying)
-        case .shifted(let base, let shift) where layout == BufferLayout(.float32) && canPermute:
-            return Lanes(
-                vector: fetch(from: memory, row: row, x: self[x].vector, base: base, shift: shift), shape: .varying)
         default:
             return Lanes(vector: fetch(from: memory, row: row, channel: channel, x: self[x].vector), shape: .varying)
         }

@@ -5,8 +5,6 @@ struct Lanes {
         case affine(first: Register, stride: Int)
         /// Each lane holds from 0 to `span` more than the first, as a coordinate in a smaller picture does.
         case narrow(first: Register, span: Int)
-        /// Some other lanes plus one number for all, as the taps of a resize are. A loop changes only that number.
-        case shifted(Register, by: Register)
         case varying
     }
 

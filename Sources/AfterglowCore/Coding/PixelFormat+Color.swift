@@ -5,6 +5,11 @@ extension PixelFormat {
             && (model == .gray || model == .rgb)
     }
 
+    /// Whether a pixel takes no more than a load and a scaling.
+    var isCheapToRead: Bool {
+        isWorkingSpace || (transfer == .linear && primaries == .bt709 && !hasAlpha && (model == .gray || model == .rgb))
+    }
+
     var precision: SRGB.Precision { depth > 10 ? .full : .tenBits }
 
     /// The stored number for 0, and how much more stands for 1. Chroma is 0 for gray.

@@ -56,13 +56,27 @@ extension Image {
 }
 
 private struct Invert: ColorEffect {
-    func color(_ pixel: Pixel) -> Pixel { pixel.mappingStraight { $0.map { SRGB.decode(1 - SRGB.encode($0)) } } }
+    func color(_ pixel: Pixel) -> Pixel { pixel.mappingStraight { SRGB.decode(SRGB.encode($0).map { 1 - $0 }) } }
+
+    /// A frame with the sRGB curve has those values already.
+    func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
+        guard let frame = inputs[0].frame, frame.format.transfer == .sRGB, frame.format.primaries == .bt709,
+            !frame.format.hasAlpha
+        else { return color(inputs[0][position]) }
+        let signal = frame.signal(at: position).rgb
+        let isYUV = frame.format.isChroma(plane: frame.format.components.last?.plane ?? 0)
+        return frame.decode(Pixel(rgb: (isYUV ? Vector3(1, 0, 0) : Vector3(repeating: 1)) - signal))
+    }
 }
 
 private struct Opacity: ColorEffect {
     @Parameter(0...1) var opacity: Float = 1
 
     func color(_ pixel: Pixel) -> Pixel { pixel * $opacity }
+
+    func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
+        [Shortcut(where: inputs[0].isClear(at: position), use: nil)]
+    }
 }
 
 private struct Tint: ColorEffect {

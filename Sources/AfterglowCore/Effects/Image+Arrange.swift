@@ -59,8 +59,7 @@ struct ExtendEdges: Rearrangement {
     func extent(from inputs: [Region]) -> Region { .infinite }
 
     func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
-        let inside = Sampler(pass: inputs[0].pass, index: inputs[0].index, boundary: .inside)
-        return [Shortcut(where: inputs[0].extent.contains(position), use: inside)]
+        [Shortcut(where: inputs[0].extent.contains(position), use: inputs[0].inside)]
     }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel { inputs[0][position] }

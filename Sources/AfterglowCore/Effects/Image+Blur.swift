@@ -12,13 +12,13 @@ extension Image {
         // a third of a step squared. Every sigma takes the same four passes, so a sweep compiles nothing.
         let step = max((sigma / 1.5).rounded(.down), 1)
         let remaining = step == 1 ? max(sigma, 0.1) : (sigma * sigma - step * step / 3).squareRoot()
-        let radius = max(remaining * AxisFilter.Shape.gaussianRadius, 0.5)
-        let shrinking = AxisFilter.Window(scale: step, offset: 0, radius: radius)
-        let enlarging = AxisFilter.Window(scale: 1 / step, offset: 0, radius: step == 1 ? 0.5 : 2)
+        let radius = max(remaining * FilterWindow.Shape.gaussianRadius, 0.5)
+        let shrinking = FilterWindow(scale: step, offset: 0, radius: radius)
+        let enlarging = FilterWindow(scale: 1 / step, offset: 0, radius: step == 1 ? 0.5 : 2)
 
         let isGrowing = edge == .clear
         let full =
-            isGrowing ? extent.expanded(by: Int(saturating: sigma * AxisFilter.Shape.gaussianRadius, .up)) : extent
+            isGrowing ? extent.expanded(by: Int(saturating: sigma * FilterWindow.Shape.gaussianRadius, .up)) : extent
         let small = Transform.scale(1 / step).apply(to: full).expanded(by: 3)
         func region(columns: Region, rows: Region) -> Region {
             Region(minX: columns.minX, minY: rows.minY, maxX: columns.maxX, maxY: rows.maxY)

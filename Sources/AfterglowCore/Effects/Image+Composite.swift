@@ -76,7 +76,7 @@ private struct Composite: Effect {
 
     func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
         let known = inputs[0].shortcuts(at: position)
-        let isClear = known.filter { $0.source == nil }.reduce(false) { $0 | $1.condition }
+        let isClear = inputs[0].isClear(at: position)
         var isFirst: Mask = !isClear
         let covering = known.compactMap { shortcut -> Shortcut? in
             guard let source = shortcut.source, mode == .normal else { return nil }
@@ -89,7 +89,7 @@ private struct Composite: Effect {
 
 extension Sampler {
     /// Whether it is a frame that must be decoded.
-    fileprivate var isCostly: Bool { frame?.format.isWorkingSpace == false }
+    fileprivate var isCostly: Bool { frame?.format.isCheapToRead == false }
 
     /// Where it is opaque, if it is known to be so all over its extent.
     fileprivate func isOpaque(at position: Position) -> Mask? {

@@ -3,12 +3,20 @@ extension Image {
     ///
     /// The other field's lines are kept where they fit between their neighbors, and are interpolated along edges where
     /// they comb.
-    public func deinterlaced(topFieldFirst: Bool) -> Image { applying(Deinterlace(keptParity: topFieldFirst ? 0 : 1)) }
+    public func deinterlaced(topFieldFirst: Bool) -> Image {
+        applying(Deinterlace(isLight: true, keptParity: topFieldFirst ? 0 : 1))
+    }
 }
 
-private struct Deinterlace: NeighborhoodEffect {
+struct Deinterlace: NeighborhoodEffect {
+    /// Whether the pixels are light, and not stored values, whose steps look even as they are.
+    let isLight: Bool
     @Parameter var keptParity = 0
     var reach: Int { 3 }
+
+    func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
+        [Shortcut(where: isLight ? false : (position.y & 1) == $keptParity, use: inputs[0].inside)]
+    }
 
     func pixel(at position: Position, in input: Sampler) -> Pixel {
         branch((position.y & 1) == $keptParity, then: { input[position] }, otherwise: { rebuild(position, in: input) })
@@ -22,7 +30,8 @@ private struct Deinterlace: NeighborhoodEffect {
             let isInside = (extent.origin.y <= row) & (row < extent.end.y)
             return input[Position(x: position.x + Whole(x), y: select(isInside, row, position.y - Whole(y)))]
         }
-        func level(_ x: Int, _ y: Int) -> Real { sqrt(max(pixel(x, y).luminance, 0)) }
+        func even(_ value: Real) -> Real { isLight ? sqrt(max(value, 0)) : value }
+        func level(_ x: Int, _ y: Int) -> Real { even(pixel(x, y).luminance) }
 
         let candidates = [0, -1, 1].map { slope in
             let mismatch = (-1...1).reduce(slope == 0 ? 0 : 0.05) {
@@ -34,7 +43,7 @@ private struct Deinterlace: NeighborhoodEffect {
 
         // A line combs when it lies beyond both of its neighbors, in any channel.
         let own = pixel(0, 0)
-        let roots = [pixel(0, -1), own, pixel(0, 1)].map { $0.rgb.map { sqrt(max($0, 0)) } }
+        let roots = [pixel(0, -1), own, pixel(0, 1)].map { $0.rgb.map(even) }
         let beyond = max(roots[1] - max(roots[0], roots[2]), min(roots[0], roots[2]) - roots[1]).largest
         return mix(own, interpolated, by: ramp(beyond, from: 0.004, to: 0.016))
     }

@@ -30,9 +30,9 @@ extension Image {
     /// A rectangle of the image, stretched to a size.
     func resampled(from source: (origin: Point, span: Point), to size: Size) -> Image {
         if extent == Region(size), source == (.zero, Point(size)) { return self }
-        func window(origin: Double, span: Double, count: Int) -> AxisFilter.Window {
+        func window(origin: Double, span: Double, count: Int) -> FilterWindow {
             let scale = span / Double(count)
-            return AxisFilter.Window(scale: scale, offset: origin, radius: 2 * max(scale, 1))
+            return FilterWindow(scale: scale, offset: origin, radius: 2 * max(scale, 1))
         }
         let across = window(origin: source.origin.x, span: source.span.x, count: size.width)
         let down = window(origin: source.origin.y, span: source.span.y, count: size.height)

@@ -51,11 +51,8 @@ public struct Frame: Sendable {
         else { throw AfterglowError("\(region) is no part of a \(size) frame of \(format)", kind: .usage) }
         let parts = try planes.enumerated().map { index, plane in
             let start = format.size(ofPlane: index, inFrameOf: Size(width: region.minX, height: region.minY))
-            return try Plane(
-                memory: plane.memory,
-                offset: plane.offset + start.height * plane.bytesPerRow + start.width * plane.layout.byteCount,
-                bytesPerRow: plane.bytesPerRow, size: format.size(ofPlane: index, inFrameOf: region.size),
-                layout: plane.layout, ownsPadding: plane.ownsPadding && region.width == size.width)
+            return try plane.part(
+                Region(format.size(ofPlane: index, inFrameOf: region.size)).offset(x: start.width, y: start.height))
         }
         return try Frame(format: format, size: region.size, planes: parts)
     }

@@ -39,6 +39,14 @@ public struct Plane: Sendable {
     /// The bytes from the first element to the end of the last.
     public var byteCount: Int { (size.height - 1) * bytesPerRow + size.width * layout.byteCount }
 
+    /// Some of its elements, in the same memory.
+    func part(_ region: Region) throws -> Plane {
+        try Plane(
+            memory: memory, offset: offset + region.minY * bytesPerRow + region.minX * layout.byteCount,
+            bytesPerRow: bytesPerRow, size: region.size, layout: layout,
+            ownsPadding: ownsPadding && region.width == size.width)
+    }
+
     /// Calls `body` with the plane's bytes. Write to them only while no render of them is under way.
     public func withBytes<Result>(_ body: (UnsafeMutableRawBufferPointer) throws -> Result) throws -> Result {
         guard let address = memory.address else {

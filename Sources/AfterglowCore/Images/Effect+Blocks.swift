@@ -7,13 +7,13 @@ extension Effect {
         together(at: position, inBlocksOf: [Size(width: 2, height: 2)], body)
     }
 
-    /// Like ``together(at:_:)``, for as many pixels below each other as a lane has: four, two or one.
+    /// Like ``together(at:_:)``, for the four pixels below each other of an effect that ``takesRowsTogether``.
     public func rowsTogether(at position: Position, _ body: ([Position]) -> [Pixel]) -> Pixel {
-        together(at: position, inBlocksOf: [Node.tallBlock, Size(width: 1, height: 2)], body)
+        together(at: position, inBlocksOf: [Node.tallBlock], body)
     }
 
     /// - Parameter sizes: The first that the lane's pixels are known to fill is taken. Sides are powers of two.
-    private func together(at position: Position, inBlocksOf sizes: [Size], _ body: ([Position]) -> [Pixel]) -> Pixel {
+    func together(at position: Position, inBlocksOf sizes: [Size], _ body: ([Position]) -> [Pixel]) -> Pixel {
         guard let scope = EffectScope.current else { return body([position])[0] }
         for size in sizes {
             func share(_ coordinate: Whole, _ side: Int) -> Whole {

@@ -64,7 +64,8 @@ final class Node: Sendable {
 
     /// The pixels that one lane computes when the node is stored. Those of a frame that share chroma go together.
     var storageBlock: Size {
-        effect?.takesRowsTogether == true ? Self.tallBlock : frame?.format.subsampling ?? Size(width: 1, height: 1)
+        if effect?.takesRowsTogether == true || frame?.planes.count == 1 { return Self.tallBlock }
+        return frame?.format.subsampling ?? Size(width: 1, height: 1)
     }
 
     /// The buffers that its kernel code reads directly.

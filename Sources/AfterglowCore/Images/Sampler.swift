@@ -8,6 +8,9 @@ public struct Sampler {
     /// The pixel at a position.
     public subscript(position: Position) -> Pixel { pass.pixel(of: index, at: position, boundary: boundary) }
 
+    /// The same input, for positions that are known to lie in its extent.
+    var inside: Sampler { Sampler(pass: pass, index: index, boundary: .inside) }
+
     /// The input's extent.
     public var extent: Bounds { pass.extent(of: index) }
 
@@ -21,6 +24,15 @@ public struct Sampler {
     /// A pixel of the input enlarged bilinearly by a power of two.
     public func enlarged(by factor: Int, at position: Position) -> Pixel {
         enlarging(at: position, by: Size(width: factor, height: factor)) { self[$0] }
+    }
+
+    /// Where shortcuts show the input to be transparent, through as many as `depth` effects that hand on another's pixels.
+    func isClear(at position: Position, depth: Int = 3) -> Mask {
+        shortcuts(at: position).reduce(false) { known, next in
+            known
+                | (next.condition
+                    & (next.source.map { depth > 0 ? $0.isClear(at: position, depth: depth - 1) : false } ?? true))
+        }
     }
 
     /// The input's own shortcuts, for an effect that passes them on.

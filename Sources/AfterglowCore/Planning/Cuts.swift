@@ -26,7 +26,7 @@ extension Graph {
             isCostly.append(node.inputs.contains { $0.access.isManyTaps } || fused.contains { isCostly[$0] })
             let readsCheaply = fused.allSatisfy { isCheap[$0] }
             isCheap.append(
-                node.frame?.format.isWorkingSpace
+                node.frame?.format.isCheapToRead
                     ?? (inputs[index].isEmpty || (node.effect is any Rearrangement && readsCheaply)))
             if case .stored = node.content {
                 cuts.append(.requested)

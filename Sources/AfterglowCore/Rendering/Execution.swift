@@ -76,7 +76,9 @@ struct Execution {
             let region = Region(
                 minX: grid.minX * block.width, minY: grid.minY * block.height, maxX: needed.maxX, maxY: needed.maxY)
             let planes = try allocate(pass.outputCount, for: graph.nodes[pass.node], in: region)
-            stored[pass.node] = (region, planes)
+            // Readers take the first row for the edge, and a block may begin above that.
+            let rows = Region(minX: region.minX, minY: needed.minY, maxX: region.maxX, maxY: region.maxY)
+            stored[pass.node] = (rows, try planes.map { try $0.part(rows.offset(x: -region.minX, y: -region.minY)) })
             return launch(pass, grid: grid, outputs: planes, stored: stored)
         }
     }

@@ -41,6 +41,11 @@ public final class Renderer: Sendable {
         -> PendingFrame
     {
         let region = try Self.region(region, of: image)
+        var image = image
+        let (stored, orientation) = image.unoriented
+        if let frame = stored.frame, frame.format == format, region == image.extent {
+            image = try oriented(frame, orientation).map(Image.init) ?? image
+        }
         if let frame = image.frame, frame.format == format, region == image.extent,
             frame.planes.allSatisfy({ $0.memory.address != nil })
         {

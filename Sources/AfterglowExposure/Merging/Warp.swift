@@ -63,20 +63,16 @@ private struct Warp: Effect {
             let whole = usual.map { floor(isNearest ? $0 + 0.5 : $0) }
             let frame = inputs[0].frame
             let key = (Whole(truncating: whole.y) << 16) + Whole(truncating: whole.x) + 0x8000
-            var isOpaque = false
             let mixes = sharing(key) { key in
                 zip(positions, shifts).map { position, shift in
                     let corner = position.offset(x: (key & 0xFFFF) - 0x8000, y: key >> 16)
                     let fraction = isNearest ? Vector2(0, 0) : shift - whole
-                    let mixed =
-                        frame.map { isNearest ? nearest(corner, in: $0) : $0.signal(at: corner, fraction: fraction) }
+                    return frame.map { isNearest ? nearest(corner, in: $0) : $0.signal(at: corner, fraction: fraction) }
                         ?? enlarging(at: corner, by: Size(width: 1, height: 1), fraction: fraction) { inputs[0][$0] }
-                    isOpaque = mixed.alpha.constant == 1
-                    return mixed
                 }
             }
             return positions.indices.map { row in
-                let mixed = isOpaque ? Pixel(rgb: mixes[row].rgb) : mixes[row]
+                let mixed = mixes[row]
                 let coverage = (inputs[0].extent.depth(of: positions[row].center + shifts[row]).least + 0.5).saturated
                 return Pixel(rgb: (frame?.decode(mixed) ?? mixed).rgb * (coverage * $gain), alpha: coverage)
             }

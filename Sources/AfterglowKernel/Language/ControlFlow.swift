@@ -73,14 +73,17 @@ public func sharing<Result: Traced>(_ value: Whole, _ body: (Whole) -> Result) -
     tracer.requireUsable([value.value])
     var alias = value.value
     var shape: Result?
-    let block = tracer.block(allowsHoisting: true) {
+    var block = tracer.block(allowsHoisting: true) {
         alias = tracer.bind(.int)
         shape = body(Whole(alias))
         return shape?.values ?? []
     }
+    // What is equal or constant inside stays known to be so.
+    let yields = block.yields
+    block.yields = yields.filter { $0.bits == nil }.withoutRepeats
     let results = block.yields.map { tracer.bind($0.type) }
     tracer.append(.distinct(value: value.value, alias: alias, body: block, results: results))
-    return shape?.with(values: results) ?? body(value)
+    return shape?.with(values: yields.map { block.yields.firstIndex(of: $0).map { results[$0] } ?? $0 }) ?? body(value)
 }
 
 /// The value of `body` if it is the same everywhere and known before the kernel runs. Nothing that it computes is kept,

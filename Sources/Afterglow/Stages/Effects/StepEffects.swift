@@ -39,6 +39,7 @@ struct CropTo: StepEffect {
 
     func apply(to image: Image, size: Size) -> Image {
         let region = region ?? image.extent
+        if region.size == size, let part = try? image.frame?.part(region) { return Image(part) }
         return image.extendingEdges().offset(x: -region.minX, y: -region.minY).cropped(to: Region(region.size))
             .covering(size)
     }
@@ -95,7 +96,9 @@ struct Move: StepEffect {
 
     func apply(to image: Image, size: Size) -> Image {
         let turn: Orientation = mirror == .horizontal ? .mirrored : mirror == .vertical ? .flipped : .upright
-        return image.oriented(turn).placed(at: position, scale: scale, rotation: rotation, in: size)
+        if position == Self().position, scale == 1, rotation == 0 { return image.oriented(turn) }
+        return image.oriented(turn).placed(at: position, scale: scale, rotation: rotation, in: size).cropped(
+            to: Region(size))
     }
 }
 
