@@ -1,5 +1,6 @@
 // Macros that Swift cannot import, and fields that moved between FFmpeg 5.1 and 7.
 #include <libavcodec/avcodec.h>
+#include <libavcodec/vorbis_parser.h>
 #include <libavformat/avformat.h>
 #include <libavutil/audio_fifo.h>
 #include <libavutil/opt.h>
@@ -34,7 +35,8 @@ static const int sws_exact_flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CH
     F(avformat_index_get_entry) F(avformat_new_stream) F(avformat_open_input) F(avformat_write_header) \
     F(avio_alloc_context) F(avio_close) F(avio_closep) F(avio_context_free) F(avio_flush) F(avio_open) \
     F(avio_open2) F(avio_seek) F(swr_alloc_set_opts2) F(swr_convert) F(swr_free) F(swr_get_out_samples) \
-    F(swr_init) F(swr_next_pts) F(sws_alloc_context) F(sws_freeContext) F(sws_getCachedContext) F(sws_scale)
+    F(swr_init) F(swr_next_pts) F(sws_alloc_context) F(sws_freeContext) F(sws_getCachedContext) F(sws_scale) \
+    F(av_vorbis_parse_frame) F(av_vorbis_parse_free) F(av_vorbis_parse_init)
 #define POINTER(name) __typeof__(name) *name;
 #define NAME(name) #name " "
 struct LibavFunctions { LIBAV_FUNCTIONS(POINTER) };

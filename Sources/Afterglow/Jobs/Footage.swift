@@ -7,14 +7,18 @@ extension Job {
         try openFootage(nil, singleFrame: singleFrame, keepsSound: keepsSound)
     }
 
-    /// - Parameter part: The span that is wanted, if not the recipe's.
-    func openFootage(_ part: Span?, singleFrame: Bool = false, keepsSound: Bool = false) throws -> Footage {
+    /// - Parameters:
+    ///   - part: The span that is wanted, if not the recipe's.
+    ///   - keepsAnimation: Whether all frames of an animation are wanted, even with `singleFrame`.
+    func openFootage(_ part: Span?, singleFrame: Bool = false, keepsAnimation: Bool = false, keepsSound: Bool = false)
+        throws -> Footage
+    {
         // The recipes inside one that is opened again take the places of those before.
         if part != nil {
             for job in Array(sequence(first: self) { $0.nesting?.parent }).reversed() { job.nestedCount -= nestedCount }
         }
         let (source, allocator) = (recipe.source, sourceAllocator)
-        let isSingle = singleFrame || source.at != nil
+        var isSingle = singleFrame || source.at != nil
         let reader =
             try suppliedReader
             ?? (recipe.inputs.count > 1
@@ -22,6 +26,7 @@ extension Job {
                 : VideoReader(
                     input(), keepsSound: keepsSound && !isSingle && !recipe.output.mute, sequenceRate: source.rate,
                     allocator: allocator, live: liveOptions))
+        if keepsAnimation, reader.info.isAnimation { isSingle = source.at != nil }
         readsDownload.store(!reader.info.isLive, ordering: .relaxed)
         if isLive, !isSingle, !reader.info.isStill {
             reader.keepTime(from: source.span.start, liveOptions)
@@ -63,6 +68,8 @@ public final class Footage {
     private let motions: [Motion]
     /// When the source ends, if that is known. A still with no duration ends with the last of the motions.
     private var end: Double?
+    /// Set if a video was asked for at another rate.
+    private var fixedRate: FixedRate?
     private var supply: Supply?
     /// The latest frame's picture, before and after the steps.
     private var picture: Image?
@@ -115,10 +122,15 @@ public final class Footage {
             (self.info.frameRate, self.info.timeBase) = (rate, rate.inverse)
             if source.duration == nil { end = try motions.end() }
             self.isSingle = end ?? .infinity <= span.start
+        } else if !isSingle, source.frameRate != nil,
+            !info.isLive || abs(info.frameRate.value - source.rate.value) > 0.1
+        {
+            fixedRate = FixedRate(source.rate, of: info, from: first)
+            (self.info.frameRate, self.info.timeBase) = (source.rate, source.rate.inverse)
         } else if let held = heldFrames, held.splits(info.frameRate.inverse.value) {
             self.info.frameRate = held.rate
         }
-        if first > 0 { try reader.seek(to: first) }
+        if first > 0 { try reader.seek(to: fixedRate?.time ?? first) }
     }
 
     /// The sound that a step brings, or else the source's, if it has any and it was asked for.
@@ -215,26 +227,25 @@ public final class Footage {
 
     private func start() throws -> Supply {
         if info.isStill { return try startStill() }
-        let wanted = isSingle ? Span(duration: span.start + 3 * VideoFrame.timeTolerance) : span
+        var wanted = isSingle ? Span(duration: span.start + 3 * VideoFrame.timeTolerance) : span
+        wanted.end += fixedRate?.period ?? 0
         let source = isSingle && first == span.start ? reader.next : reader.readAhead(through: wanted).next
+        if var fixedRate { return paced { try fixedRate.next(of: source) } }
         guard var held = heldFrames else { return { try source().map { ($0, false) } } }
-        // A file that is played live has only its own frames held to their times.
-        let pace = job.isPacedBySource && !info.isLive ? job.liveOptions : nil
+        let moment = isSingle ? span.start : nil
+        return paced { [first] in try held.next(from: first, meeting: moment, of: source) }
+    }
+
+    /// The reader of a file that is played live holds its own frames to their times. This holds their repeats.
+    private func paced(_ supply: @escaping Supply) -> Supply {
+        guard job.isPacedBySource, !info.isLive else { return supply }
         var origin = 0.0
-        return { [span, first, isSingle] in
-            var isHeld = true
-            let next = try held.next(from: first) { [held] in
-                let frame = try source()
-                isHeld = held.splits(frame?.duration ?? 0)
-                return frame
-            }
-            guard var (frame, isSame) = next else { return nil }
-            if isSingle, isHeld, frame.time < span.start, !frame.isOver(at: span.start) {
-                (frame.time, frame.duration) = (span.start, frame.end - span.start)
-            }
-            if let pace {
-                isSame = isSame && frame.time > span.start
-                if isSame { pace.sleep(until: origin + frame.time) } else { origin = uptime() - frame.time }
+        return { [span, pace = job.liveOptions] in
+            guard let (frame, isSame) = try supply() else { return nil }
+            if isSame, frame.time > span.start {
+                pace.sleep(until: origin + frame.time)
+            } else {
+                origin = uptime() - frame.time
             }
             return (frame, isSame)
         }

@@ -16,9 +16,11 @@ struct HeldFrames {
     func splits(_ duration: Double) -> Bool { duration > longest }
 
     /// The next frame or, of a held one, the next of its equal parts that is not over at `start`.
+    /// - Parameter moment: If only one time is wanted, the part that is shown then starts then.
     /// - Returns: The frame, and whether its pixels are those of the one before.
-    mutating func next(from start: Double, of source: () throws -> VideoFrame?) rethrows -> (VideoFrame, isSame: Bool)?
-    {
+    mutating func next(from start: Double, meeting moment: Double?, of source: () throws -> VideoFrame?) rethrows -> (
+        VideoFrame, isSame: Bool
+    )? {
         let isSame = held != nil
         if held == nil {
             guard let frame = try source() else { return nil }
@@ -32,6 +34,9 @@ struct HeldFrames {
         var part = frame
         part.duration /= Double(count)
         part.time += Double(index) * part.duration
+        if let moment, part.time < moment, !part.isOver(at: moment) {
+            (part.time, part.duration) = (moment, part.end - moment)
+        }
         return (part, isSame)
     }
 }

@@ -129,7 +129,14 @@ public final class Job: @unchecked Sendable {
     private func transcode() throws {
         let path = try destination()
         let isSingle = try FileFormat.isSinglePicture(path)
-        let footage = try openFootage(singleFrame: isSingle, keepsSound: FileFormat(path: path).holdsSound)
+        let format = try FileFormat(path: path)
+        let footage = try openFootage(
+            nil, singleFrame: isSingle, keepsAnimation: format == .webp, keepsSound: format.holdsSound)
+        let input = Address.shown(recipe.inputs.first ?? "the input")
+        if footage.isSingle, footage.info.isAnimation, recipe.source.at == nil {
+            warn("\(input): one frame of this animation is written. To keep all, use .webp or .gif.")
+        }
+        if !footage.isSingle, footage.info.hasSubtitles { warn("\(input): its subtitles are left out") }
         let size = recipe.output.size?.size(for: footage.size) ?? footage.size
         footage.prefer(size: recipe.output.fit.scaledSize(of: footage.size, in: size))
         let output = try openOutput(for: footage)

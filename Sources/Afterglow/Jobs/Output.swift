@@ -4,7 +4,7 @@ extension Job {
         var settings = VideoWriter.Settings(size: footage.size)
         (settings.source, settings.hasAlpha, settings.span) = (footage.info.format, footage.hasAlpha, footage.span)
         (settings.frameRate, settings.timeBase) = (footage.info.frameRate, footage.info.timeBase)
-        settings.liveSound = footage.liveSound
+        (settings.liveSound, settings.isAnimation) = (footage.liveSound, !footage.isSingle)
         let path = try destination()
         let output = try openOutput(settings, sound: footage.sound, path: path)
         if let cure = footage.transparencyCure, recipe.output.flatten == nil, !output.format.hasAlpha {

@@ -6,7 +6,7 @@ public struct SourceOptions: Settings {
     public var duration: Seconds? = nil
     @Parameter(0...1e8, help: "Take only the frame that is shown at this time.")
     public var at: Seconds? = nil
-    @Parameter(0.01...1000, help: "Frames a second of a camera, or of stills (30 unless given). Video keeps its own.")
+    @Parameter(0.01...1000, help: "Frames a second. Unless given, video keeps its own times and stills get 30.")
     public var frameRate: Double? = nil
     @Parameter(1...32_768, help: "The size that a camera is asked for.")
     public var cameraSize: Size? = nil

@@ -28,6 +28,7 @@ final class Demuxer: @unchecked Sendable {
     private let watchdog: Watchdog?
     private lazy var wordsOfLoss = isLive ? nil : Self.wordsOfLoss[formatName]
     private var clock = UnbrokenClock()
+    private lazy var padding = formatName == "ogg" ? PaddedSound() : nil
     /// A fault in a transport stream, which is forgiven if it turns out to be a joint between two recordings.
     private var suspicion: (error: AfterglowError, packetsLeft: Int)?
 
@@ -119,6 +120,7 @@ final class Demuxer: @unchecked Sendable {
 
     var canSeek: Bool {
         input?.source.isSeekable == true && context.pointee.iformat.pointee.flags & AVFMT_NOTIMESTAMPS == 0
+            && padding?.isCounting != true
     }
 
     /// Fails for a piped MP4 whose samples went by before its index came.
@@ -146,6 +148,7 @@ final class Demuxer: @unchecked Sendable {
             queues.withLock { $0 = ($0.packets.mapValues { _ in [] }, 0) }
             Libav.watch(context)
             (clock, suspicion) = (UnbrokenClock(), nil)
+            padding?.restart()
             return true
         }
     }
@@ -186,8 +189,11 @@ final class Demuxer: @unchecked Sendable {
     }
 
     private func read() throws -> Packet? {
-        let packet = try Packet()
-        let status = libav.av_read_frame(context, packet.pointer)
+        var (packet, status): (Packet, Int32)
+        repeat {
+            packet = try Packet()
+            status = libav.av_read_frame(context, packet.pointer)
+        } while status >= 0 && padding?.mend(packet, in: context) == false
         if let error = input?.error { throw error }
         let isAtEnd = status == av_error_eof || (status < 0 && isPastClosingMark)
         if let wordsOfLoss, let complaint = Libav.complaint(of: context), complaint.hasPrefix(wordsOfLoss),

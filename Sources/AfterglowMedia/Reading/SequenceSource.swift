@@ -10,16 +10,16 @@ final class SequenceSource: FrameSource {
     private var leastSize: Size?
     private var index = 0
 
-    /// The files of a pattern such as `name%04d.png`, from 1 (or 0, if there is one) to the highest number there is.
+    /// The files of a pattern such as `name%04d.png`, from the lowest number there is to the highest.
     /// A gap stays in the list and fails when it is reached. Nil if `path` is a file's own name or holds no pattern.
     static func files(of path: String) -> [String]? {
         guard access(path, F_OK) != 0, let pattern = SequencePattern(path) else { return nil }
         let folder = path.folder
         let names = (try? FileManager.default.contentsOfDirectory(atPath: folder.isEmpty ? "." : folder)) ?? []
         let numbers = names.compactMap { pattern.number(of: folder + $0) }.sorted()
-        guard let first = numbers.first, first <= 1 else { return [] }
+        guard let first = numbers.first else { return [] }
         let unbroken = numbers.enumerated().prefix { $1 == first + $0 }.count
-        return (first..<first + min(unbroken + 1, numbers.count)).map(pattern.path)
+        return (0..<min(unbroken + 1, numbers.count)).map { pattern.path(first + $0) }
     }
 
     init(_ files: [String], rate: Ratio, allocator: any Allocator) throws {

@@ -60,6 +60,11 @@ enum Signature: Equatable {
 }
 
 extension [UInt8] {
+    /// The lowest bytes of a number.
+    init(littleEndian number: Int, count: Int) {
+        self = (0..<count).map { UInt8(truncatingIfNeeded: number >> (8 * $0)) }
+    }
+
     /// An unsigned number of up to four bytes. Bytes past the end are left out.
     func bigEndian(at offset: Int, count: Int) -> Int {
         dropFirst(offset).prefix(count).reduce(0) { $0 << 8 | Int($1) }

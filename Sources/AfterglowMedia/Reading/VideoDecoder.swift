@@ -44,12 +44,15 @@ final class VideoDecoder {
     var isAtStart: Bool { frameCount <= 1 && !hasSought }
 
     func info(first: VideoFrame) -> VideoInfo {
-        let isStill = demuxer.formatName.hasSuffix("_pipe") || demuxer.formatName == "image2"
+        let isStill =
+            demuxer.formatName.hasSuffix("_pipe") || demuxer.formatName == "image2"
+            || (demuxer.formatName == "gif" && stream.pointee.nb_frames == 1)
         return VideoInfo(
             container: demuxer.formatName, codec: stream.codecName, size: first.frame.size, format: first.frame.format,
             presentation: first.presentation, frameRate: frameRate,
             timeBase: Ratio(stream.pointee.time_base) ?? frameRate.inverse,
-            duration: isStill ? nil : stream.duration ?? demuxer.duration, isStill: isStill)
+            duration: isStill ? nil : stream.duration ?? demuxer.duration, isStill: isStill,
+            hasSubtitles: demuxer.streams.contains { $0.parameters.codec_type == AVMEDIA_TYPE_SUBTITLE })
     }
 
     /// Moves to a key frame near `time`. False if the container cannot.

@@ -111,7 +111,11 @@ public struct VideoInfo: Sendable {
     public var isStill = false
     /// Whether it is a camera or a stream, which does not wait for its reader.
     public var isLive = false
+    /// Whether its file has a track of subtitles.
+    public var hasSubtitles = false
 
+    /// Whether it is a GIF, an APNG or a WebP with several frames.
+    public var isAnimation: Bool { !isStill && ["gif", "apng", "webp"].contains(container) }
     /// The size of the upright picture in square pixels.
     public var displaySize: Size { presentation.displaySize(of: size) }
 }

@@ -54,7 +54,10 @@ public final class VideoReader: @unchecked Sendable {
             return
         }
         if let files = SequenceSource.files(of: path) {
-            guard !files.isEmpty else { throw AfterglowError("\(path): the sequence has no file numbered 1") }
+            guard !files.isEmpty else {
+                throw AfterglowError(
+                    "\(path): no file matches this pattern. Check the folder, the name and the number of digits.")
+            }
             try self.init(pictures: files, rate: sequenceRate, allocator: allocator)
             return
         }

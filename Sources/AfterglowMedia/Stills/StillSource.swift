@@ -20,12 +20,13 @@ final class StillSource: FrameSource {
 
     /// Reads only the header.
     convenience init(_ bytes: ByteSource, kind: String, allocator: any Allocator) throws {
+        let color = kind == "heif" ? HEIFColor(head: try bytes.peek(1 << 20)) : nil
         let source =
             try bytes.isSeekable ? Vips(libvips.vips_source_new_from_descriptor(bytes.descriptor)) : Self.slurp(bytes)
-        try self.init(source, kind: kind, allocator: allocator)
+        try self.init(source, kind: kind, color: color, allocator: allocator)
     }
 
-    init(_ source: Vips, kind: String, allocator: any Allocator) throws {
+    init(_ source: Vips, kind: String, color: HEIFColor? = nil, allocator: any Allocator) throws {
         self.kind = kind
         self.allocator = allocator
         self.source = source
@@ -34,6 +35,7 @@ final class StillSource: FrameSource {
         // Browsers show a page with no stated delay for a tenth of a second.
         durations = kind == "webp" ? header.delays.map { $0 > 10 ? Double($0) / 1000 : 0.1 } : []
         var info = VideoInfo(container: kind, codec: kind, size: header.size, format: try Self.described(header).format)
+        if let color, header.profile == nil { info.format = color.applied(to: info.format) }
         info.presentation.orientation =
             Orientation(rawValue: Int(libvips.vips_image_get_orientation(header.image))) ?? .upright
         info.isStill = durations.count < 2

@@ -117,11 +117,16 @@ public enum FileFormat: String, CaseIterable, Sendable {
         }
         let isDeep = encoding.isDeep || (encoding.isLossless && source?.depth ?? 8 > 8)
         if codec == .ffv1 { return Self.ffv1Format(isDeep: isDeep, hasAlpha: hasAlpha) }
+        guard !(hasAlpha && codec == .vp9 && isDeep) else {
+            throw AfterglowError(
+                "--\(encoding.isDeep ? "depth" : "lossless"): VP9 keeps transparency only in 8 bits. "
+                    + "Leave the option out, use .mov, or add --flatten COLOR.", kind: .usage)
+        }
         let kept = source.flatMap { $0.matrix != nil && !$0.isHDR ? $0 : nil }
         let (full, half) = (Size(width: 1, height: 1), Size(width: 2, height: 2))
         var format = PixelFormat.yuv(
             self == .y4m ? PixelFormat.untaggedMatrix(height: size.height) : kept?.matrix ?? .bt709,
-            depth: isDeep ? 10 : 8, alpha: hasAlpha && codec == .vp9 && !isDeep)
+            depth: isDeep ? 10 : 8, alpha: hasAlpha && codec == .vp9)
         if codec == .prores {
             return .yuv(
                 format.matrix ?? .bt709, subsampling: hasAlpha ? full : Size(width: 2, height: 1), depth: 10,

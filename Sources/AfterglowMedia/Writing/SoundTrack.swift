@@ -71,7 +71,8 @@ final class SoundTrack: Track {
             case .flv, .m3u8: codec == "aac"
             default: common.contains(codec)
             }
-        if isCopied {
+        // MP4 has no way to state MPEG-2.5, which MP3 is below 16 kHz.
+        if isCopied, !(muxer.type == .mp4 && codec == "mp3" && source.parameters.sample_rate < 16_000) {
             (decoder, converter) = (nil, nil)
             target = try muxer.addStream(copying: source)
             note = "sound: \(codec), copied"
@@ -131,10 +132,13 @@ final class SoundTrack: Track {
     private func copy(_ packet: Packet, at time: Double) throws {
         let fields = packet.pointer
         // Muxers refuse times that do not rise, which real recordings sometimes have.
+        let previous = lastTimestamp
         lastTimestamp = max(Int64(Int(saturating: time / target.tick)), lastTimestamp + 1)
         (fields.pointee.pts, fields.pointee.dts) = (lastTimestamp, lastTimestamp)
         fields.pointee.duration = av_rescale_q(
             fields.pointee.duration, source.pointee.time_base, target.pointee.time_base)
+        // A last packet with no length would lie outside the track.
+        if fields.pointee.duration == 0, previous > .min { fields.pointee.duration = lastTimestamp - previous }
         fields.pointee.flags &= ~AV_PKT_FLAG_DISCARD
         try muxer.write(packet, to: target, timeBase: target.pointee.time_base)
     }

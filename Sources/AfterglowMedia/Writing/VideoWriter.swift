@@ -30,6 +30,8 @@ public final class VideoWriter: @unchecked Sendable {
         public var source: PixelFormat?
         /// Whether the pictures may be transparent.
         public var hasAlpha = false
+        /// Whether a WebP takes many frames, and not one picture.
+        public var isAnimation = false
         /// The rate that the file states. Only Y4M forces frames onto it.
         public var frameRate = Ratio.defaultFrameRate
         /// Seconds in the unit that frame times are rounded to. Nil takes one that suits the frame rate.
@@ -86,7 +88,9 @@ public final class VideoWriter: @unchecked Sendable {
             let header = Y4MHeader(size: settings.size, format: format, frameRate: settings.frameRate)
             sink = try Y4MSink(OutputFile(path, policy: policy), header: header)
         } else if type == .gif {
-            sink = try GIFSink(OutputFile(path, policy: policy))
+            sink = try GIFSink(OutputFile(path, policy: policy), size: settings.size, hasAlpha: format.hasAlpha)
+        } else if type == .webp, settings.isAnimation, SequencePattern(path) == nil {
+            sink = try WebPSink(OutputFile(path, policy: policy), encoding: settings.encoding)
         } else {
             sink = try PictureSink(path, type: type, encoding: settings.encoding, policy: policy)
         }
