@@ -15,11 +15,15 @@ public protocol StepEffect: Settings, SendableMetatype {
     /// The changed picture, which is then cropped to `size` at the origin.
     /// - Parameter size: What ``size(for:)`` gave for the settings at time zero.
     func apply(to image: Image, size: Size) -> Image
+    /// The same picture by a cheaper way that suits only these values, if there is one. It needs other kernels, so it
+    /// is not asked for if the settings have keyframes.
+    func shortcut(for image: Image) -> Image?
 }
 
 extension StepEffect {
     public static var transparency: Transparency { .unchanged }
     public func size(for picture: Size) -> Size { picture }
+    public func shortcut(for image: Image) -> Image? { nil }
 }
 
 extension StepEffect where Self: Effect {
@@ -33,9 +37,11 @@ public final class EffectStep<Options: StepEffect>: Step {
 
     private var options: Options
     private let size: Size
+    private let isAnimated: Bool
 
     public init(_ options: Options, in context: StepContext) throws {
         self.options = options
+        isAnimated = !context.animated.isEmpty
         size = try options.size(for: context.size)
         try Frame.check(size)
     }
@@ -59,5 +65,8 @@ public final class EffectStep<Options: StepEffect>: Step {
         shot.cutout = cutout
     }
 
-    private func changed(_ image: Image) -> Image { options.apply(to: image, size: size).cropped(to: Region(size)) }
+    private func changed(_ image: Image) -> Image {
+        ((isAnimated ? nil : options.shortcut(for: image)) ?? options.apply(to: image, size: size)).cropped(
+            to: Region(size))
+    }
 }

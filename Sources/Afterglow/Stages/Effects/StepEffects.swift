@@ -39,10 +39,11 @@ struct CropTo: StepEffect {
 
     func apply(to image: Image, size: Size) -> Image {
         let region = region ?? image.extent
-        if region.size == size, let part = try? image.frame?.part(region) { return Image(part) }
         return image.extendingEdges().offset(x: -region.minX, y: -region.minY).cropped(to: Region(region.size))
             .covering(size)
     }
+
+    func shortcut(for image: Image) -> Image? { region.flatMap { try? image.frame?.part($0) }.map(Image.init) }
 }
 
 struct Dilate: StepEffect {
@@ -94,11 +95,14 @@ struct Move: StepEffect {
     @Parameter(help: "Swaps left and right (horizontal), or top and bottom, before the rest.")
     var mirror = Mirror.none
 
+    private var turn: Orientation { mirror == .horizontal ? .mirrored : mirror == .vertical ? .flipped : .upright }
+
     func apply(to image: Image, size: Size) -> Image {
-        let turn: Orientation = mirror == .horizontal ? .mirrored : mirror == .vertical ? .flipped : .upright
-        if position == Self().position, scale == 1, rotation == 0 { return image.oriented(turn) }
-        return image.oriented(turn).placed(at: position, scale: scale, rotation: rotation, in: size).cropped(
-            to: Region(size))
+        image.oriented(turn).placed(at: position, scale: scale, rotation: rotation, in: size)
+    }
+
+    func shortcut(for image: Image) -> Image? {
+        position == Self().position && scale == 1 && rotation == 0 ? image.oriented(turn) : nil
     }
 }
 
