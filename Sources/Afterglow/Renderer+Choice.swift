@@ -1,6 +1,5 @@
 import AfterglowCPU
 import AfterglowVulkan
-import FoundationEssentials
 import Synchronization
 
 /// Where pixels are computed.
@@ -14,7 +13,7 @@ public enum BackendChoice: String, CaseIterable, TextValue {
 
     /// The back end for a job that computes about so many pixels, and why, if that was not the user's word.
     func backend(
-        forPixels pixels: Double, cores: Int = ProcessInfo.processInfo.activeProcessorCount,
+        forPixels pixels: Double, cores: Int = CPUBackend.cores,
         openGPU: (_ allowsSoftware: Bool) throws -> any Backend = { try VulkanBackend(allowsSoftware: $0) }
     ) throws -> (backend: any Backend, reason: String?) {
         switch self {

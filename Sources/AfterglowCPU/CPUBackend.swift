@@ -27,9 +27,17 @@ public final class CPUBackend: Backend {
     /// About how many instructions, over all lanes, repay waking another thread.
     private static let workPerTask = 1 << 20
 
+    /// How many cores this process may use. Foundation heeds a container's quota, but not a set of allowed cores.
+    public static let cores: Int = {
+        let status = (try? String(contentsOfFile: "/proc/self/status", encoding: .utf8)) ?? ""
+        let mask = status.split(separator: "\n").first { $0.hasPrefix("Cpus_allowed:") }?.drop { $0 != ":" }
+        let allowed = mask?.reduce(0) { $0 + ($1.hexDigitValue ?? 0).nonzeroBitCount } ?? .max
+        return allowed.clamped(to: 1...ProcessInfo.processInfo.activeProcessorCount)
+    }()
+
     private let limit: VectorLimit
     private let cachesOnDisk: Bool
-    private let threads = ProcessInfo.processInfo.activeProcessorCount
+    private let threads = CPUBackend.cores
     private let pool = MemoryPool()
 
     /// LLVM is loaded only when a kernel is not in the cache.

@@ -1,3 +1,4 @@
+import AfterglowCPU
 import Dispatch
 import FoundationEssentials
 import Synchronization
@@ -80,7 +81,7 @@ struct CardBatch {
         if !options.check { try names?.makeFolder() }
         let make = try maker(from: base)
         // Enough at a time to keep the cores busy between reports. Large cards keep them busy by themselves.
-        let step = design.isLarge ? 1 : 4 * ProcessInfo.processInfo.activeProcessorCount
+        let step = design.isLarge ? 1 : 4 * CPUBackend.cores
         for first in stride(from: 0, to: tasks.count, by: step) {
             try job.report(frames: first, fraction: Double(first) / Double(tasks.count))
             if job.wasStopped { break }
