@@ -1,5 +1,4 @@
 import AfterglowCore
-import Glibc
 
 /// One kind of output, which takes frames in order.
 protocol FrameSink: AnyObject {
@@ -133,70 +132,4 @@ public final class VideoWriter: @unchecked Sendable {
             throw AfterglowError("\(error)\n\(name): the recording ends there, and what came before is kept")
         }
     }
-}
-
-/// Raw video, written from the frames' own rows. The rate is fixed, so long frames repeat.
-private final class Y4MSink: FrameSink {
-    private let file: OutputFile
-    private let header: Y4MHeader
-    private var start: Double?
-    private var count = 0
-
-    init(_ file: OutputFile, header: Y4MHeader) {
-        self.file = file
-        self.header = header
-    }
-
-    func write(_ frame: VideoFrame) throws {
-        if start == nil { try file.write(header.line) }
-        let start = start ?? frame.time
-        self.start = start
-        // Up to three quarters of a frame of jitter neither repeats nor drops one.
-        let due = (frame.end - start) * header.frameRate.value - Double(count)
-        let repeats = abs(due - 1) < 0.75 || count == 0 && due < 1 ? 1 : max(Int(saturating: due), 0)
-        var mark = Y4MHeader.frameMark
-        try mark.withUnsafeMutableBytes { mark in
-            var runs = [iovec(iov_base: mark.baseAddress, iov_len: mark.count)]
-            for plane in frame.frame.planes {
-                let base = try plane.withBytes { $0.baseAddress }
-                let row = plane.size.width * plane.layout.byteCount
-                let (length, lines) = row == plane.bytesPerRow ? (plane.byteCount, 1) : (row, plane.size.height)
-                runs += (0..<lines).map { iovec(iov_base: base?.advanced(by: $0 * plane.bytesPerRow), iov_len: length) }
-            }
-            for _ in 0..<repeats { try file.write(runs) }
-        }
-        withExtendedLifetime(frame) { count += repeats }
-    }
-
-    func finish() -> [OutputFile] { [file] }
-}
-
-/// One picture, or a file for each frame. All stay drafts until the last is written.
-private final class PictureSink: FrameSink {
-    private let pattern: SequencePattern?
-    private let type: FileFormat
-    private let encoding: Encoding
-    private let policy: OutputPolicy
-    private var files: [OutputFile]
-    private var count = 0
-
-    init(_ path: String, type: FileFormat, encoding: Encoding, policy: OutputPolicy) throws {
-        pattern = SequencePattern(path)
-        self.type = type
-        self.encoding = encoding
-        self.policy = policy
-        files = [try OutputFile(pattern?.path(1) ?? path, policy: policy)]
-    }
-
-    func write(_ frame: VideoFrame) throws {
-        if count > 0 {
-            guard let pattern else { throw AfterglowError("\(files[0].name): it holds only one picture") }
-            files.append(try OutputFile(pattern.path(count + 1), policy: policy))
-        }
-        try frame.frame.write(to: files[count], as: type, encoding: encoding)
-        try files[count].close()
-        count += 1
-    }
-
-    func finish() -> [OutputFile] { Array(files.prefix(count)) }
 }
