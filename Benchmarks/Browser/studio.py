@@ -1,4 +1,5 @@
-"""Times the studio from end to end in headless Chromium, on its 720p samples. Run it by `scripts/browser benchmark`.
+"""Times the studio from end to end in headless Chromium, on its 720p samples or on the videos that are named.
+Run it by `scripts/browser benchmark [FILE]...`.
 
 A delay runs from the browser's time stamp on an input event until a picture that answers it is on the canvas.
 """
@@ -59,7 +60,7 @@ def row(name, rate, delays=()):
 
 
 with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-    studio = Studio(folder)
+    studio = Studio(folder, *sys.argv[1:])
     try:
         page = browser.new_page(**DESKTOP, permissions=["camera", "microphone"])
         print(f"{'benchmark':28}{'frames/s':12}{'median ms':12}95% ms")

@@ -12,6 +12,7 @@ extension Benchmark {
         Benchmark("sketch-" + name) { renderer in
             let back = try renderer.render(Scenes.beach(size: size, time: 0), as: .yuv420)
             let sketch = try Sketch(size: size)
+            sketch.lanes = renderer.backend.lanes
             func layers(_ frame: Int) throws -> SketchLayers {
                 let time = Double(frame) / 30
                 for event in Scenes.busyPens(frame: frame) { try sketch.add(event) }

@@ -53,11 +53,15 @@ public final class CPUBackend: Backend {
     /// About one core's own cache.
     public var workingBytes: Int { 1 << 20 }
 
+    public var lanes: Int { (try? Processor(limit: limit, cache: cache))?.lanes ?? Processor.mostLanes }
+
+    private var cache: CodeCache? { cachesOnDisk ? CodeCache.standardFolder.flatMap(CodeCache.init) : nil }
+
     public func allocate(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
     public func allocateOnDevice(byteCount: Int) throws -> Memory { try pool.allocate(byteCount: byteCount) }
 
     public func compile(_ program: Program) throws -> any CompiledKernel {
-        let cache = cachesOnDisk ? CodeCache.standardFolder.flatMap(CodeCache.init) : nil
+        let cache = cache
         let processor = try Processor(limit: limit, cache: cache)
         let source = KernelEmitter.source(of: program, for: processor)
         let compile = { try LLVM.shared.get().compile(source, for: processor).linked() }

@@ -26,6 +26,8 @@ public final class Sketch {
     public var brush: Brush?
     /// Without one, comments are not drawn.
     public var typesetter: Typesetter?
+    /// The ``Backend/lanes`` of the renderer that will draw it. Only speed depends on it.
+    public var lanes = 8
 
     /// Events that have not been acted on.
     private var waiting: ArraySlice<SketchEvent> = []
@@ -86,11 +88,12 @@ public final class Sketch {
         guard time.isFinite else { throw AfterglowError("a sketch has no picture at \(time) s", kind: .usage) }
         try settings.validate()
         try act(upTo: time + Self.lookahead)
-        var stamps = Stamps(brush == nil ? .disc : .picture, size: size)
+        var stamps = Stamps(brush == nil ? .disc : .picture, size: size, lanes: lanes)
         let (cleared, life) = (lastClear(by: time), settings.life)
         for stroke in strokes { stroke.draw(at: time, cleared: cleared, life: life, on: path, into: &stamps) }
         return try SketchLayers(
-            size: size, ink: stamps.image(brush: brush), hearts: hearts.image(at: time, size: size, visible: visible),
+            size: size, ink: stamps.image(brush: brush),
+            hearts: hearts.image(at: time, size: size, lanes: lanes, visible: visible),
             comments: typesetter.flatMap { try comments.image(at: time, in: visible, typesetter: $0) })
     }
 

@@ -84,9 +84,27 @@ func sketch(_ events: [SketchEvent], side: Int = 101) throws -> Sketch {
     }
 
     @Test(arguments: TestBackend.all)
-    func tilesHoldEveryStampAndTheRestIsCopied(on backend: TestBackend) throws {
+    func stampsOfSeveralColorsGiveOnePictureForAnyLanes(on backend: TestBackend) throws {
+        let video = Image(try Frame.noise(.yuv420, width: 130, height: 24))
+        let results = try [8, 16].map { lanes in
+            var stamps = Stamps(.disc, size: video.extent.size, lanes: lanes)
+            for index in 0..<12 {
+                stamps.add(
+                    at: Point(x: 9 + 7 * Double(index), y: 12), radius: 9,
+                    color: index < 7 ? [1, 0, 0, 1] : [0, 0, 1, 1])
+            }
+            let layer = try #require(try stamps.image())
+            let picture = try backend.render(layer)
+            #expect(picture[40, 12] == [1, 0, 0, 1] && picture[54, 12] == [0, 0, 1, 1])
+            return try backend.renderer.render(layer.composited(over: video), as: .yuv420).bytes().joined()
+        }
+        #expect(zip(results[0], results[1]).allSatisfy { abs(Int($0) - Int($1)) <= 1 })
+    }
+
+    @Test(arguments: TestBackend.all, [8, 16])
+    func tilesHoldEveryStampAndTheRestIsCopied(on backend: TestBackend, lanes: Int) throws {
         var random = SeededRandom(seed: 3)
-        var stamps = Stamps(.disc, size: Size(width: 130, height: 66))
+        var stamps = Stamps(.disc, size: Size(width: 130, height: 66), lanes: lanes)
         let discs = (0..<12).map { _ in SIMD3<Double>.random(in: 0...1, using: &random) * [140, 24, 9] + [-5, -5, 3] }
         for disc in discs { stamps.add(at: Point(x: disc.x, y: disc.y), radius: disc.z, color: [0, 0.5, 0, 0.5]) }
         let layer = try #require(try stamps.image())

@@ -54,10 +54,12 @@ private struct Composite: Effect {
     func extent(from inputs: [Region]) -> Region { inputs[0].union(inputs[1]) }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
-        if mode == .normal {
-            return inputs[1].isCostly ? over(at: position, inputs) : inputs[0][position].over(inputs[1][position])
+        // A front with shortcuts to an input, such as a keyed subject, has a cheaper way to leave out what it hides.
+        if mode == .normal, inputs[1].isCostly, inputs[0].shortcuts(at: position).allSatisfy({ $0.source == nil }) {
+            return over(at: position, inputs)
         }
         let (front, back) = (inputs[0][position], inputs[1][position])
+        if mode == .normal { return front.over(back) }
         let blended = front.straight.combined(with: back.straight, mode.blend) * front.alpha
         return front.with(rgb: mix(front.rgb, blended, by: back.alpha)).over(back)
     }

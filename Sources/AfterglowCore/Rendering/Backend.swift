@@ -8,6 +8,9 @@ public protocol Backend: Allocator {
     /// How many bytes of intermediates one band should have. A larger plan is run in bands.
     var workingBytes: Int { get }
 
+    /// How many neighboring lanes run in step. Work that is sorted into tiles is fastest if they share one.
+    var lanes: Int { get }
+
     /// Memory that only kernels need to reach.
     func allocateOnDevice(byteCount: Int) throws -> Memory
 
@@ -23,6 +26,8 @@ public protocol Backend: Allocator {
 }
 
 extension Backend {
+    public var lanes: Int { 8 }
+
     public func run(bands: Int, _ launches: @Sendable (_ band: Int) throws -> [Launch]) throws -> [Completion] {
         try (0..<bands).map { try run(launches($0)) }
     }

@@ -6,8 +6,11 @@ struct StampLayer: Effect {
     let shape: Stamps.Shape
     /// Whether every stamp's color is opaque. Alpha then follows from coverage, and the loop need not sum it.
     let isOpaque: Bool
-    /// For each tile, how many stamps touch it, where in `lists` their numbers start, and how many of the last have
-    /// one color.
+    /// Whether two tiles side by side share a list.
+    let pairsTiles: Bool
+    /// For each tile, how many stamps touch it.
+    let touched: Table
+    /// For each list, its length, where in `lists` it starts, and how many of its last stamps have one color.
     let counts: Table
     let starts: Table
     let alike: Table
@@ -20,12 +23,12 @@ struct StampLayer: Effect {
     func extent(from inputs: [Region]) -> Region { Region(size) }
 
     func shortcuts(at position: Position, from inputs: [Sampler]) -> [Shortcut] {
-        [Shortcut(where: counts.whole(at: tile(of: position)) == 0, use: nil)]
+        [Shortcut(where: touched.whole(at: tile(of: position, paired: false)) == 0, use: nil)]
     }
 
     func pixel(at position: Position, from inputs: [Sampler]) -> Pixel {
         together(at: position) { positions in
-            let own = tile(of: positions[0])
+            let own = tile(of: positions[0], paired: pairsTiles)
             return sharing(own.x) { column in
                 let tile = Position(x: column, y: own.y)
                 let start = starts.whole(at: tile)
@@ -56,9 +59,9 @@ struct StampLayer: Effect {
     }
 
     /// Halving first shows the tracer that the four pixels of a chroma block share their tile.
-    private func tile(of position: Position) -> Position {
+    private func tile(of position: Position, paired: Bool) -> Position {
         Position(
-            x: (position.x >> 1) >> Whole(Stamps.tile.width.trailingZeroBitCount - 1),
+            x: (position.x >> 1) >> Whole(Stamps.tile.width.trailingZeroBitCount - (paired ? 0 : 1)),
             y: (position.y >> 1) >> Whole(Stamps.tile.height.trailingZeroBitCount - 1))
     }
 

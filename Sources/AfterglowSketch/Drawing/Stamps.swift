@@ -26,11 +26,15 @@ struct Stamps {
 
     let shape: Shape
     let size: Size
+    /// Whether two tiles side by side share their list, as one vector of lanes spans both.
+    private let pairsTiles: Bool
     private var records: [Record] = []
     /// How far each stamp reaches from its center.
     private var reaches: [Float] = []
 
-    init(_ shape: Shape, size: Size) {
+    /// - Parameter lanes: The back end's. Only speed depends on it.
+    init(_ shape: Shape, size: Size, lanes: Int = 8) {
+        pairsTiles = 2 * lanes > Self.tile.width
         self.shape = shape
         self.size = size
     }
@@ -72,12 +76,22 @@ struct Stamps {
     func image(brush: Brush? = nil) throws -> Image? {
         guard !records.isEmpty else { return nil }
         let grid = Size(
-            width: size.width.divided(by: Self.tile.width, roundingUp: true),
+            width: size.width.divided(by: Self.tile.width, roundingUp: true).roundedUp(toMultipleOf: 2),
             height: size.height.divided(by: Self.tile.height, roundingUp: true))
-        let runs = try runs(in: grid)
-        var counts = [Int32](repeating: 0, count: grid.width * grid.height)
-        for run in runs {
-            for tile in run.tiles { counts[Int(tile)] += 1 }
+        var runs = try runs(in: grid)
+        func tally(_ count: Int) -> [Int32] {
+            var counts = [Int32](repeating: 0, count: count)
+            for run in runs {
+                for tile in run.tiles { counts[Int(tile)] += 1 }
+            }
+            return counts
+        }
+        var counts = tally(Region(grid).area)
+        let touched = try Table(counts, width: grid.width)
+        let width = pairsTiles ? grid.width / 2 : grid.width
+        if pairsTiles {
+            runs = runs.map { ($0.stamp, $0.tiles.lowerBound / 2..<($0.tiles.upperBound + 1) / 2) }
+            counts = tally(Region(grid).area / 2)
         }
         var total: Int32 = 0
         // Each starts as its list's end, and moves to its start as the list is filled, which puts the front stamp first.
@@ -100,10 +114,13 @@ struct Stamps {
             return alike
         }
         let floats = records.withUnsafeBytes { Array($0.assumingMemoryBound(to: Float.self)) }
+        let isOpaque = records.allSatisfy { $0.alpha == 1 }
+        let lengths = try pairsTiles ? Table(counts, width: width) : touched
         return try Image(
             StampLayer(
-                shape: shape, isOpaque: records.allSatisfy { $0.alpha == 1 }, counts: Table(counts, width: grid.width),
-                starts: Table(starts, width: grid.width), alike: Table(alike, width: grid.width),
+                shape: shape, isOpaque: isOpaque, pairsTiles: pairsTiles, touched: touched,
+                counts: lengths, starts: Table(starts, width: width),
+                alike: Table(alike, width: width),
                 lists: Table(lists), records: Table(floats, width: Record.width),
                 brush: brush?.levels ?? Brush.blank.get(),
                 size: size))

@@ -46,8 +46,8 @@ struct Hearts {
         hearts.removeFirst(hearts.prefix { $0.birth + Self.life <= time }.count)
     }
 
-    func image(at time: Double, size: Size, visible: Region) throws -> Image? {
-        var stamps = Stamps(.heart, size: size)
+    func image(at time: Double, size: Size, lanes: Int, visible: Region) throws -> Image? {
+        var stamps = Stamps(.heart, size: size, lanes: lanes)
         let (frame, room) = (Point(size), Point(visible.size))
         let unit = min(room.x, room.y)
         let corner = Point(x: Double(visible.minX) + 0.86 * room.x, y: Double(visible.minY) + 0.92 * room.y)

@@ -62,6 +62,7 @@ final class SketchScreen: VideoScreen {
         let frame = isWanted || !feed.isCamera || sketch == nil || change == .jump ? try feed.frame()?.frame : nil
         if let size = frame?.image.extent.size, size != sketch?.size {
             sketch = try Sketch(size: size) { [renderer = seat.renderer] in try $0.bubble(for: $1, renderer: renderer) }
+            sketch?.lanes = seat.renderer.backend.lanes
         }
         guard let sketch else { return nil }
         // Ink moves on over a still, and a stream must go on.

@@ -49,6 +49,7 @@ public final class SketchStep: Step {
             try $0.bubble(for: $1, renderer: renderer)
         }
         sketch.visible = context.visible
+        sketch.lanes = renderer.backend.lanes
         if let brush = options.brush?.text {
             let picture = try job.openMedia(brush).frame(at: 0).image
             do { sketch.brush = try Brush(picture, renderer: renderer) } catch {
