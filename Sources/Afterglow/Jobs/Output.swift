@@ -1,3 +1,5 @@
+import Dispatch
+
 extension Job {
     /// Opens the destination for the shots of some footage, with its timing, its sound and what can be kept of its format.
     public func openOutput(for footage: Footage) throws -> Output {
@@ -92,9 +94,11 @@ public final class Output {
     /// The size that was asked for, which the writer may have made even.
     private let size: Size
     private let backing: Color?
-    /// With nothing to render, the frame before is written again.
-    private let renders: WriteBehind<(render: (@Sendable () throws -> PendingFrame)?, time: Double, duration: Double)>
-    private let writes: WriteBehind<(pending: PendingFrame, time: Double, duration: Double)>
+    /// Two frames are rendered at a time, so that one fills the cores while the other is between passes.
+    private let queues = [DispatchQueue(label: "afterglow.render"), DispatchQueue(label: "afterglow.render")]
+    private var renderCount = 0
+    private var latest: Upcoming<PendingFrame>?
+    private let writes: WriteBehind<(render: Upcoming<PendingFrame>, time: Double, duration: Double)>
     private var isExplained = false
     /// If pictures must be held to real time here, what to wait with and when time zero was.
     private let pace: LiveOptions?
@@ -110,14 +114,8 @@ public final class Output {
         renderer = try job.renderer
         pace = job.isLive && !job.isPacedBySource ? job.liveOptions : nil
         self.pictureSize = pictureSize
-        writes = WriteBehind { try writer.write(VideoFrame($0.pending.wait(), time: $0.time, duration: $0.duration)) }
-        nonisolated(unsafe) var latest: PendingFrame?
-        renders = WriteBehind(depth: 1) { [writes] in
-            if let render = $0.render {
-                latest = nil
-                latest = try render()
-            }
-            if let latest { try writes.send((latest, $0.time, $0.duration)) }
+        writes = WriteBehind(depth: 3) {
+            try writer.write(VideoFrame($0.render.get().wait(), time: $0.time, duration: $0.duration))
         }
     }
 
@@ -125,7 +123,7 @@ public final class Output {
     public var format: PixelFormat { writer.format }
 
     /// Whether adding a picture now would wait for the encoder.
-    public var isBehind: Bool { writes.isFull || renders.isFull }
+    public var isBehind: Bool { writes.isFull }
 
     /// Adds a shot for as long as it is shown. It is rendered on another thread while the steps prepare the next.
     public func add(_ shot: Shot) throws {
@@ -162,16 +160,20 @@ public final class Output {
             duration: duration)
     }
 
+    /// With nothing to render, the frame before is written again.
     private func send(_ render: (@Sendable () throws -> PendingFrame)?, time: Double, duration: Double) throws {
         origin = origin ?? uptime() - time
         if let pace, let origin { pace.sleep(until: origin + time) }
-        try renders.send((render, time, duration))
+        if let render {
+            latest = Upcoming(on: queues[renderCount % queues.count], render)
+            renderCount += 1
+        }
+        if let latest { try writes.send((latest, time, duration)) }
     }
 
     /// Waits for the encoder. The file is put in place now or, within ``Job/run()``, with the job's other outputs.
     /// - Parameter early: Whether the source had more to give, as it has when the job was stopped.
     public func finish(early: Bool = false) throws {
-        try renders.finish()
         try writes.finish()
         try job.deliver(writer.close(early: early || cutsSound || job.wasStopped))
     }

@@ -80,11 +80,17 @@ struct Stamps {
             height: size.height.divided(by: Self.tile.height, roundingUp: true))
         var runs = try runs(in: grid)
         func tally(_ count: Int) -> [Int32] {
-            var counts = [Int32](repeating: 0, count: count)
+            // Each run steps the count up where it starts, and down where it ends.
+            var steps = [Int32](repeating: 0, count: count + 1)
             for run in runs {
-                for tile in run.tiles { counts[Int(tile)] += 1 }
+                steps[Int(run.tiles.lowerBound)] += 1
+                steps[Int(run.tiles.upperBound)] -= 1
             }
-            return counts
+            var sum: Int32 = 0
+            return steps.dropLast().map { step in
+                sum += step
+                return sum
+            }
         }
         var counts = tally(Region(grid).area)
         let touched = try Table(counts, width: grid.width)
@@ -106,12 +112,17 @@ struct Stamps {
                 lists[Int(starts[Int(tile)])] = run.stamp
             }
         }
+        // For each stamp, the last of those that follow it in the same color.
+        var streaks = records.indices.map(Int32.init)
+        for stamp in records.indices.dropLast().reversed() where records[stamp].color == records[stamp + 1].color {
+            streaks[stamp] = streaks[stamp + 1]
+        }
         let alike = zip(starts, counts).map { start, count -> Int32 in
             guard count > 0 else { return 0 }
-            let color = records[Int(lists[Int(start + count - 1)])].color
-            var alike: Int32 = 1
-            while alike < count, records[Int(lists[Int(start + count - 1 - alike)])].color == color { alike += 1 }
-            return alike
+            let lastAlike = streaks[Int(lists[Int(start + count - 1)])]
+            var varied: Int32 = 0
+            while lists[Int(start + varied)] > lastAlike { varied += 1 }
+            return count - varied
         }
         let floats = records.withUnsafeBytes { Array($0.assumingMemoryBound(to: Float.self)) }
         let isOpaque = records.allSatisfy { $0.alpha == 1 }

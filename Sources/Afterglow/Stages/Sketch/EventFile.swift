@@ -50,13 +50,17 @@ final class EventLines {
     }
 }
 
-/// Events in a file. It is checked whole at first, and then read again as the video goes on, so memory stays flat.
+/// Events in a file. It is checked whole at first. A long one is read again as the video goes on, so memory stays flat.
 final class EventFile: EventFeed {
     /// Whether the eyedropper is used.
     private(set) var picksColors = false
     private(set) var earliest = Double.infinity
     private(set) var end = 0.0
+    private static let mostKept = 20_000
+
     private let lines: EventLines
+    /// The events that are still to come, unless there were too many to keep.
+    private var kept: ArraySlice<SketchEvent>? = []
     private unowned let job: Job
     /// The most seconds by which a line is earlier than one before it.
     private var disorder = 0.0
@@ -73,6 +77,8 @@ final class EventFile: EventFeed {
             guard case .event(let event) = message else { continue }
             (latest, earliest) = (max(latest, event.time), min(earliest, event.time))
             (disorder, end) = (max(disorder, latest - event.time), max(end, event.end(life: life)))
+            kept?.append(event)
+            if kept?.count ?? 0 > Self.mostKept { kept = nil }
             switch event.action {
             case .pick: picksColors = true
             case .down(let stroke, _, _, _): begun.insert(stroke)
@@ -90,8 +96,7 @@ final class EventFile: EventFeed {
     func feed(_ sketch: Sketch, for time: Double) throws {
         shown = time
         var count = 0
-        while reached <= time + Sketch.lookahead + disorder, let message = try lines.next()?.get() {
-            guard case .event(let event) = message else { continue }
+        while reached <= time + Sketch.lookahead + disorder, let event = try next() {
             try sketch.add(event)
             reached = max(reached, event.time)
             count += 1
@@ -100,6 +105,14 @@ final class EventFile: EventFeed {
             try sketch.act(upTo: min(reached - disorder, time).nextDown)
             sketch.forget(before: min(reached - disorder - Sketch.lookahead, time))
         }
+    }
+
+    private func next() throws -> SketchEvent? {
+        if kept != nil { return kept?.popFirst() }
+        while let message = try lines.next()?.get() {
+            if case .event(let event) = message { return event }
+        }
+        return nil
     }
 
     func finish() {

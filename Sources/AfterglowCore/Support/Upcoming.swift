@@ -2,12 +2,12 @@ import Dispatch
 import Synchronization
 
 /// A value that is worked out on a queue while its owner goes on.
-final class Upcoming<Wrapped: Sendable>: Sendable {
+package final class Upcoming<Wrapped: Sendable>: Sendable {
     private let result = Mutex<Result<Wrapped, any Error>>(.failure(CancellationError()))
     private let isDone = DispatchGroup()
 
     /// `work` may wait for values that were put on the queue before it.
-    init(on queue: DispatchQueue, _ work: @escaping @Sendable () throws -> Wrapped) {
+    package init(on queue: DispatchQueue, _ work: @escaping @Sendable () throws -> Wrapped) {
         queue.async(group: isDone) {
             let outcome = Result(catching: work)
             self.result.withLock { $0 = outcome }
@@ -15,7 +15,7 @@ final class Upcoming<Wrapped: Sendable>: Sendable {
     }
 
     /// Waits for it.
-    func get() throws -> Wrapped {
+    package func get() throws -> Wrapped {
         isDone.wait()
         return try result.withLock { $0 }.get()
     }
